@@ -1,0 +1,2 @@
+export { type Client, type Connection, createClient, PreflightError } from './http-client.ts';
+export { type LiveConnection, type LiveListeners, openLiveConnection } from './live-connection.ts';

@@ -1,0 +1,3 @@
+import { openScratchRoot } from './packages/testkit/src/scratch.ts';
+
+export default openScratchRoot;
