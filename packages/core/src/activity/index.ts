@@ -1,0 +1,2 @@
+export { activityOf } from './activity-of.ts';
+export { readableEntry } from './readable-entry.ts';

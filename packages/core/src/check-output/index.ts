@@ -1,0 +1,2 @@
+export { failingTests } from './failing-tests.ts';
+export { failureExcerpt } from './failure-excerpt.ts';

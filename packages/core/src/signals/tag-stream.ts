@@ -1,0 +1,34 @@
+import { createTagScanner, lookBehind, type Tag } from './tags.ts';
+
+const longestTag = 32_000;
+
+export interface TagStream {
+  write(text: string): void;
+  endMessage(): void;
+}
+
+/**
+ * Finds tags in messages of any length. A place is judged only once all that the scanner may look at has arrived,
+ * so it doesn't matter how the text is split.
+ */
+export function createTagStream(names: string[], found: (tag: Tag) => void): TagStream {
+  let scanner = createTagScanner(names, longestTag, found);
+  let window = '';
+  let position = 0;
+  return {
+    write(text) {
+      window += text;
+      if (window.length < 4 * longestTag) return;
+      const reached = scanner.scan(window, position, window.length - longestTag);
+      window = window.slice(reached - lookBehind);
+      position = lookBehind;
+    },
+    endMessage() {
+      if (window === '') return;
+      scanner.scan(window, position, window.length);
+      scanner = createTagScanner(names, longestTag, found);
+      window = '';
+      position = 0;
+    },
+  };
+}
