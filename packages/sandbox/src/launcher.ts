@@ -56,14 +56,19 @@ export interface Launched {
   end(): void;
 }
 
+/** Without `openNetwork`, a probe is red where the allow-list can't be enforced. */
+export type ProbePolicy = Pick<Policy, 'image' | 'memoryMax'> & Partial<Pick<Policy, 'openNetwork'>>;
+
+export type InteractiveRequest = Pick<LaunchRequest, 'box' | 'policy' | 'userEnv' | 'argv'>;
+
 export interface Launcher {
   name: SandboxName;
   /** Whether it can start here, with the exact remedy if not. */
-  probe(userEnv: Environment, policy: Pick<Policy, 'image' | 'memoryMax'>): Promise<PreflightItem>;
+  probe(userEnv: Environment, policy: ProbePolicy): Promise<PreflightItem>;
   /** Rejects with a `UserError` if the sandbox can't start. It never falls back to running without one. */
   launch(request: LaunchRequest): Promise<Launched>;
   /** The command that runs `argv` on the user's terminal, in this kind of sandbox, so that a login is kept. */
-  interactive(request: Pick<LaunchRequest, 'box' | 'policy' | 'userEnv' | 'argv'>): Promise<string[]>;
+  interactive(request: InteractiveRequest): Promise<string[]>;
   /** Frees what it keeps for a box, such as a container. */
   release(boxId: string): Promise<void>;
 }

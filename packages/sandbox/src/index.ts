@@ -1,0 +1,2 @@
+export type * from './launcher.ts';
+export { createLaunchers } from './launchers.ts';
