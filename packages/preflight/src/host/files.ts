@@ -1,0 +1,40 @@
+import { readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { isAbsolute, join, resolve } from 'node:path';
+import type { Environment, ReadProjectFile } from '@ralphd/contracts';
+import which from 'which';
+import { cleanText } from '../commands/project-files.ts';
+
+/** Null for anything but a readable, regular file, so that a pipe or a device can't hang preflight. */
+export function readText(...path: string[]): string | null {
+  const file = resolve(...path);
+  try {
+    return statSync(file).isFile() ? cleanText(readFileSync(file, 'utf8')) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Reads the checkout, and nothing above its repository. */
+export function checkoutReader(projectDir: string): ReadProjectFile {
+  const isRoot = (folder: string): boolean => statSync(join(folder, '.git'), { throwIfNoEntry: false }) !== undefined;
+  return async (path) => {
+    const steps = path.match(/\.\.\//g) ?? [];
+    const leaves = steps.some((_, depth) => isRoot(resolve(projectDir, '../'.repeat(depth))));
+    return leaves ? null : readText(projectDir, path);
+  };
+}
+
+export function homeFolder(env: Environment): string {
+  return env.HOME ?? homedir();
+}
+
+export function configFolder(env: Environment): string {
+  return env.XDG_CONFIG_HOME ?? join(homeFolder(env), '.config');
+}
+
+export function findProgram(name: string, env: Environment): string | null {
+  const folders = (env.PATH ?? '').split(':').filter((folder) => isAbsolute(folder));
+  // Given no path, `which` would search this process's own.
+  return which.sync(name, { path: folders.join(':') || '/dev/null', nothrow: true });
+}
