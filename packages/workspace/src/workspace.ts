@@ -45,7 +45,7 @@ export interface Repository {
   /** The user's HEAD. `branch` is null when it is detached. */
   head(): Promise<Revision & { branch: string | null }>;
   resolve(revision: string): Promise<Revision | null>;
-  /** `from` null: the ref must not exist. False if the ref is elsewhere. Refuses to move a branch that is checked out. */
+  /** `from` null: the ref must not exist. False if the ref is elsewhere. A `UserError` if it is a checked-out branch. */
   moveRef(ref: string, to: string, from: string | null): Promise<boolean>;
   /** Sets one of ralphd's own refs under `refs/ralphd/`. */
   keep(ref: string, commit: string): Promise<void>;

@@ -1,0 +1,41 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+
+const absenceCodes = new Set(['ENOENT', 'ENOTDIR', 'ELOOP', 'ENAMETOOLONG']);
+
+/** For `.catch`: null where a path leads nowhere. Other failures stay failures. */
+export function nullIfAbsent(error: NodeJS.ErrnoException): null {
+  if (absenceCodes.has(error.code ?? '')) return null;
+  throw error;
+}
+
+export const readIfPresent = async (path: string): Promise<string> =>
+  (await readFile(path, 'utf8').catch(nullIfAbsent)) ?? '';
+
+/** For the git commands that take their input only from files. */
+export async function withTemporaryFiles<T>(
+  contents: (string | Buffer)[],
+  use: (paths: string[]) => Promise<T>,
+): Promise<T> {
+  const folder = mkdtempSync(join(tmpdir(), 'ralphd-git-'));
+  try {
+    const paths = contents.map((content, position) => {
+      const path = join(folder, String(position));
+      writeFileSync(path, content);
+      return path;
+    });
+    return await use(paths);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+/** Disk use. It follows no symlink, and is 0 for a folder that isn't there. */
+export async function folderBytes(dir: string): Promise<number> {
+  // Files come and go under a running agent; du then fails, but still prints its total.
+  const { stdout } = await execa('du', ['-skP', resolve(dir)], { reject: false });
+  return (Number.parseInt(stdout, 10) || 0) * 1024;
+}
