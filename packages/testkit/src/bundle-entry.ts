@@ -11,7 +11,9 @@ export async function bundleEntry(entry: string): Promise<string> {
     bundle: true,
     platform: 'node',
     format: 'esm',
-    banner: { js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);" },
+    banner: {
+      js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
+    },
   });
   return outfile;
 }

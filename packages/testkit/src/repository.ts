@@ -12,7 +12,10 @@ export interface TestRepository {
 }
 
 /** A throwaway repository on `main`, with an identity and one commit of `files`. */
-export function createRepository(files: Record<string, string> = { 'README.md': '# Sample\n' }, name = 'project'): TestRepository {
+export function createRepository(
+  files: Record<string, string> = { 'README.md': '# Sample\n' },
+  name = 'project',
+): TestRepository {
   const path = join(scratchFolder(), name);
   mkdirSync(path);
   const git = (...args: string[]): string =>

@@ -1,0 +1,24 @@
+import type { TranscriptEntry } from '@ralphd/contracts';
+import type { StreamParser } from '../adapter.ts';
+import { failureFromExit } from '../failure/classify.ts';
+import { newSessionState } from './session-state.ts';
+import { cutPoint, keepEnd, outputLimit, wordsLimit } from './text-limits.ts';
+
+/** The parser of an agent whose whole stdout is its own words. */
+export function createTextParser(): StreamParser {
+  const state = newSessionState();
+  return {
+    state,
+    read(lines) {
+      state.finalText = keepEnd(lines.length > outputLimit ? lines : state.finalText + lines);
+      const entries: TranscriptEntry[] = [];
+      for (let start = 0; start < lines.length; ) {
+        const end = cutPoint(lines, start + wordsLimit);
+        entries.push({ type: 'text', text: lines.slice(start, end), continues: true });
+        start = end;
+      }
+      return entries;
+    },
+    failure: (end) => (end.exitCode === 0 ? null : failureFromExit(end)),
+  };
+}
