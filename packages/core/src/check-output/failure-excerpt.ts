@@ -8,10 +8,10 @@ const failure =
 
 /** Passes, progress, and stack frames outside the project. */
 const noise = [
-  /^\s*$|^[\s⎯─=_-]+(?:\[\d+\/\d+\]⎯*)?$/,
+  /^[\s⎯─=_-]+(?:\[\d+\/\d+\]⎯*)?$/,
   /^\s*(?:[✓✔√] |ok\s|\(pass\)|PASS\b|--- PASS|=== RUN|# Subtest|\.\.\.$|1\.\.\d+$|duration_ms:|type: '|failureType:)/,
   / \.\.\. ok$| PASSED\b/,
-  /^\s*(?:at |❯ |[\w.<> ]+ \().*(?:node:|node_modules\/)|^\s*node:internal/,
+  /^#?\s*(?:at |❯ |[\w.<> ]+ \().*(?:node:|node_modules\/)|^\s*node:internal/,
   /^npm (?:notice|warn)|^\s*(?:Compiling|Downloaded|Downloading) /,
 ];
 
@@ -20,7 +20,7 @@ export function failureExcerpt(output: string): string {
   const all = plainText(output).split('\n');
   const telling = all
     .map((line) => (line.length > limits.line ? line.slice(0, limits.line) + gap : line.trimEnd()))
-    .filter((line) => !noise.some((pattern) => pattern.test(line)));
+    .filter((line) => line !== '' && !noise.some((pattern) => pattern.test(line)));
   const lines = telling.length > 0 ? telling : all.filter(Boolean).map((line) => line.slice(0, limits.line));
 
   const chosen = new Set<number>();

@@ -1,3 +1,4 @@
+import { plural } from '../text.ts';
 import { isRunnerSettings, newlyLeftOut } from './runner-settings.ts';
 import { listed } from './sentences.ts';
 import { type Census, censusOf, mayHoldTests } from './test-census.ts';
@@ -29,15 +30,11 @@ export async function lostTests(versions: Versions): Promise<string[]> {
   const where = (what: keyof Census, sign: 1 | -1): string =>
     listed(files.filter((file) => Math.sign(file.after[what] - file.before[what]) === sign).map((file) => file.path));
   const sentences: string[] = [];
-  if (gain('tests') < 0) sentences.push(`It removes ${counted(-gain('tests'), 'test')} from ${where('tests', -1)}.`);
+  if (gain('tests') < 0) sentences.push(`It removes ${plural(-gain('tests'), 'test')} from ${where('tests', -1)}.`);
   const lostAssertions = -Math.max(gain('bareAssertions'), gain('assertions'));
   if (lostAssertions > 0) {
-    sentences.push(`It removes ${counted(lostAssertions, 'assertion')} from ${where('bareAssertions', -1)}.`);
+    sentences.push(`It removes ${plural(lostAssertions, 'assertion')} from ${where('bareAssertions', -1)}.`);
   }
   if (gain('skips') > 0) sentences.push(`It skips tests in ${where('skips', 1)}.`);
   return [...sentences, ...exclusions];
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

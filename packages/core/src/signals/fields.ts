@@ -22,11 +22,6 @@ export function readFields(body: string, known: string[]): Fields {
   return { text: text.trim(), all: (...names) => names.map(valuesOf).find((values) => values.length > 0) ?? [] };
 }
 
-export function clip(text: string, length: number): string {
-  if (text.length <= length) return text;
-  return `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
-}
-
 interface Parsed {
   entries: [name: string, value: string][];
   text: string;

@@ -1,7 +1,7 @@
 import { plainText } from '../activity/plain-text.ts';
+import { shorten } from '../text.ts';
 import { closingTags, isClaim, isHedged, isSpokenOf, mentionsClaim, withStatusTags } from './claim.ts';
 import { afterEcho, echoesOf } from './echo.ts';
-import { clip } from './fields.ts';
 import { type Ask, joinAsks, type ProposalSignal, readAsk, readProposal } from './requests.ts';
 import { createTagStream } from './tag-stream.ts';
 import { findTags, type Tag } from './tags.ts';
@@ -75,7 +75,7 @@ export function createSignalReader(prompt: string): SignalReader {
         ask,
         trailingQuestion: question && !echoes.holds(question) ? question : null,
         proposals: [...proposals.values()],
-        summary: clip(prose, limits.summary),
+        summary: shorten(prose, limits.summary),
       };
     },
   };

@@ -1,4 +1,5 @@
-import { clip, readFields } from './fields.ts';
+import { shorten } from '../text.ts';
+import { readFields } from './fields.ts';
 import type { Tag } from './tags.ts';
 
 export interface Ask {
@@ -42,9 +43,9 @@ export function readProposal(tag: Tag): ProposalSignal | null {
   const title = fields.all('title')[0] ?? description.split('\n', 1)[0]?.replace(/^#+ |^title: */i, '');
   if (!title) return null;
   return {
-    title: clip(title.replace(/\s+/g, ' ').trim(), limits.title),
-    category: clip(fields.all('category')[0]?.toLowerCase() ?? 'general', limits.category),
-    description: clip(description, limits.context),
+    title: shorten(title.replace(/\s+/g, ' ').trim(), limits.title),
+    category: shorten(fields.all('category')[0]?.toLowerCase() ?? 'general', limits.category),
+    description: shorten(description, limits.context),
   };
 }
 
@@ -78,9 +79,9 @@ function bounded(ask: Ask): Ask | null {
   if (ask.question === '') return null;
   return {
     blocked: ask.blocked,
-    question: clip(ask.question, limits.question),
-    context: clip(ask.context, limits.context),
-    options: [...new Set(ask.options)].slice(0, limits.options).map((option) => clip(option, limits.option)),
-    recommendation: ask.recommendation && clip(ask.recommendation, limits.question),
+    question: shorten(ask.question, limits.question),
+    context: shorten(ask.context, limits.context),
+    options: [...new Set(ask.options)].slice(0, limits.options).map((option) => shorten(option, limits.option)),
+    recommendation: ask.recommendation && shorten(ask.recommendation, limits.question),
   };
 }

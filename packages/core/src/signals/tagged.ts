@@ -1,6 +1,7 @@
 import { describeError } from '@ralphd/contracts';
 import { z } from 'zod';
-import { clip, parseFencedJson } from './fields.ts';
+import { shorten } from '../text.ts';
+import { parseFencedJson } from './fields.ts';
 import { findTags } from './tags.ts';
 
 const limits = { json: 1_000_000, fault: 1_000, reason: 4_000, criteria: 500 };
@@ -8,13 +9,15 @@ const limits = { json: 1_000_000, fault: 1_000, reason: 4_000, criteria: 500 };
 const reason = z
   .string()
   .nullish()
-  .transform((text) => clip(text ?? '', limits.reason));
+  .transform((text) => shorten(text ?? '', limits.reason));
 
 const Verdict = z.object({
   approved: z.boolean(),
   reason,
   criteria: z
-    .array(z.object({ criterion: z.string().transform((text) => clip(text, limits.reason)), met: z.boolean(), reason }))
+    .array(
+      z.object({ criterion: z.string().transform((text) => shorten(text, limits.reason)), met: z.boolean(), reason }),
+    )
     .max(limits.criteria)
     .default([]),
 });
@@ -33,7 +36,9 @@ export function readTagged<T>(finalText: string, tag: string, schema: z.ZodType<
   }
   const parsed = schema.safeParse(json);
   if (parsed.success) return { value: parsed.data };
-  return { fault: clip(`The JSON in <${tag}> has the wrong shape:\n${z.prettifyError(parsed.error)}`, limits.fault) };
+  return {
+    fault: shorten(`The JSON in <${tag}> has the wrong shape:\n${z.prettifyError(parsed.error)}`, limits.fault),
+  };
 }
 
 /** Approval takes the reviewer's word for it and a met entry for every criterion. Null is never approval. */
