@@ -1,13 +1,21 @@
 // Builds the package into dist/. Usage: node scripts/build.mjs [--no-dashboard] [--out DIR]
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { bundle } from './bundle.mjs';
-
-const root = fileURLToPath(new URL('..', import.meta.url));
+import { root, sourcesHash, stampName } from './sources.mjs';
 
 const programs = { cli: 'apps/cli/src/main.ts', daemon: 'apps/daemon/src/main.ts' };
 
@@ -48,6 +56,7 @@ function publish(staging, out) {
 
 const { values } = parseArgs({ options: { 'no-dashboard': { type: 'boolean' }, out: { type: 'string' } } });
 const out = resolve(values.out ?? join(root, 'dist'));
+const builtFrom = values['no-dashboard'] ? 'partial' : sourcesHash();
 mkdirSync(out, { recursive: true });
 const staging = mkdtempSync(join(out, '.staging-'));
 try {
@@ -58,6 +67,7 @@ try {
   ]);
   if (!values['no-dashboard']) buildDashboard(join(staging, 'web'));
   publish(staging, out);
+  writeFileSync(join(out, stampName), builtFrom);
 } finally {
   rmSync(staging, { recursive: true, force: true });
 }

@@ -1,15 +1,15 @@
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { root } from './sources.mjs';
 
 /** Bundles for Node. Only the root package's own dependencies stay outside, so the lock file's pins reach users. */
-export function bundle(options) {
+export function bundle({ external = [], ...options }) {
   return build({
-    absWorkingDir: fileURLToPath(new URL('..', import.meta.url)),
+    absWorkingDir: root,
     bundle: true,
     platform: 'node',
     format: 'esm',
     target: 'node20.19',
-    external: ['better-sqlite3', 'playwright-core'],
+    external: ['better-sqlite3', 'playwright-core', ...external],
     // Its default entry hides its imports from bundlers, and fails only when it runs.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     banner: {
