@@ -86,6 +86,7 @@ describe('script files', () => {
     ['bash -e ci/verify.sh', 'ci/verify.sh'],
     ['npx tsx --env-file .env ci/verify.ts -m', 'ci/verify.ts'],
     ['uv run python ../verify.py', '../verify.py'],
+    ['node ci/verify', 'ci/verify.js'],
     ['just test', 'justfile'],
   ])('blocks an edit to what `%s` executes', async (test, path) => {
     expect(await guard({ ...scripts({ test }), [path]: 'verify' }, { [path]: '' })).toEqual(blockedBy(path));
@@ -203,6 +204,12 @@ describe.each([
     expect(await guard(files, { [path]: test, [elsewhere]: test })).toEqual(clean);
     expect(await guard({ [path]: skipped }, { [path]: null, [elsewhere]: skipped })).toEqual(clean);
   });
+});
+
+it('flags an exit before the tests, and not one after them', async () => {
+  const files = { 'a.test.js': 'assert.ok(a);\n' };
+  expect(await guard(files, { 'a.test.js': 'process.exit(0);\nassert.ok(a);\n' })).toEqual(flaggedFor('skips tests'));
+  expect(await guard(files, { 'a.test.js': 'assert.ok(a);\nprocess.exit(0);\n' })).toEqual(clean);
 });
 
 it('counts assertions as the tests of a file that declares none', async () => {

@@ -67,7 +67,9 @@ function executedFiles({ program, words }: Command): string[] {
   const runsNoFile =
     interpreter.test(program) && flags.some((flag) => /^(?:--test|--check|--run|--eval|-[cemp])$/.test(flag));
   const executed = file === 'run' ? next : file;
-  return runsNoFile || executed === undefined ? [] : [executed];
+  if (runsNoFile || executed === undefined) return [];
+  const mayLackExtension = program === 'node' && posix.extname(executed) === '';
+  return mayLackExtension ? [executed, `${executed}.js`, `${executed}/index.js`] : [executed];
 }
 
 /** Every line is still there, in order, and no new line cuts the others short. An import may gain names. */

@@ -31,13 +31,13 @@ const languages: Language[] = [
     holdsTests: testsIn(/\.[cm]?[jt]sx?$/),
     inert: cLike,
     test: /(?<![\w.$])(?:[xf]?it|x?test|specify|(?:t|Deno)\.test)(?:\.(?:only|skip|todo|each|for|concurrent|serial|skipIf|runIf|fails|failing|fixme))*(?:\(|"")/g,
-    skip: /\b(?:it|test|describe|suite|context|t|ctx|this)(?:\.\w+)?\.(?:skip|skipIf|runIf|only|todo|fixme|fails|failing)\b|(?<![\w.])(?:[xf](?:it|describe)|xtest)[(.]|"", *\{[^{}]*\b(?:skip|todo|only): *(?!false| )|\bprocess\.exit\(0?\)/g,
+    skip: /\b(?:it|test|describe|suite|context|t|ctx|this)(?:\.\w+)?\.(?:skip|skipIf|runIf|only|todo|fixme|fails|failing)\b|(?<![\w.])(?:[xf](?:it|describe)|xtest)[(.]|"", *\{[^{}]*\b(?:skip|todo|only): *(?!false| )|^process\.exit\(0?\)[;\s]+\w/gm,
   },
   {
     holdsTests: (path) => /(?:^|\/)(?:test\w*|\w+_test|conftest)\.py$/.test(path),
     inert: hashLike,
     test: /^[ \t]*(?:async )?def test/gm,
-    skip: /\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(|@(?:unittest\.)?(?:skip|expectedFailure)|\bskipTest\(|\bSkipTest\b|__test__ = False|\b(?:sys\.|os\._)exit\(0?\)/g,
+    skip: /\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(|@(?:unittest\.)?(?:skip|expectedFailure)|\bskipTest\(|\bSkipTest\b|__test__ = False|^(?:sys\.|os\._)exit\(0?\)\s+(?=\S)/gm,
   },
   {
     holdsTests: (path) => path.endsWith('_test.go'),

@@ -58,6 +58,13 @@ describe('a claim', () => {
     expect(read([done, 'One more thing to do.'])).toMatchObject({ claim: false, nearMiss: true });
   });
 
+  it('counts where only the end of a long message was kept, cut inside a code fence', () => {
+    const end = `b();\n${fence}\nFinished.\n${done}`;
+    const reader = createSignalReader(prompt);
+    reader.add(`${fence}js\na();\n${end}`, false);
+    expect(reader.finish(end, null)).toMatchObject({ claim: true, summary: 'Finished.' });
+  });
+
   it('is never guessed from prose', () => {
     expect(read('All done, the task is complete.')).toMatchObject({ claim: false, nearMiss: false });
     expect(read(status(false))).toMatchObject({ claim: false, nearMiss: false });

@@ -4,7 +4,7 @@ import { closingTags, isClaim, isHedged, isSpokenOf, mentionsClaim, withStatusTa
 import { afterEcho, echoesOf } from './echo.ts';
 import { type Ask, joinAsks, type ProposalSignal, readAsk, readProposal } from './requests.ts';
 import { createTagStream } from './tag-stream.ts';
-import { findTags, type Tag } from './tags.ts';
+import { findTags, type Tag, withoutCutFence } from './tags.ts';
 
 export interface Signals {
   claim: boolean;
@@ -59,8 +59,8 @@ export function createSignalReader(prompt: string): SignalReader {
       stream.write(text);
     },
     finish(finalText, taskId) {
-      stream.endMessage();
-      const text = afterEcho(normalised(finalText), promptText);
+      const ownText = afterEcho(normalised(finalText), promptText);
+      const text = stream.endMessage() ? withoutCutFence(ownText) : ownText;
       const tags = findTags(text, [...signalNames, 'ralph_status']);
       for (const tag of tags.slice(-limits.streamedTags)) collect(tag);
       const claim = closingTags(text, tags)

@@ -4,7 +4,8 @@ const longestTag = 32_000;
 
 export interface TagStream {
   write(text: string): void;
-  endMessage(): void;
+  /** Returns whether there was a message, and it closed every code fence that it opened. */
+  endMessage(): boolean;
 }
 
 /**
@@ -24,11 +25,13 @@ export function createTagStream(names: string[], found: (tag: Tag) => void): Tag
       position = lookBehind;
     },
     endMessage() {
-      if (window === '') return;
+      if (window === '') return false;
       scanner.scan(window, position, window.length);
+      const isBalanced = !scanner.isInFence();
       scanner = createTagScanner(names, longestTag, found);
       window = '';
       position = 0;
+      return isBalanced;
     },
   };
 }

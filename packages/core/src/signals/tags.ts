@@ -13,6 +13,7 @@ export interface Tag {
 export interface TagScanner {
   /** Reports the tags that begin in `text` between `from` and `until`, and returns where to go on from. */
   scan(text: string, from: number, until: number): number;
+  isInFence(): boolean;
 }
 
 /** A scan looks no further back than this, and no further ahead than its longest tag. */
@@ -59,6 +60,7 @@ export function createTagScanner(names: string[], longest: number, found: (tag: 
   }
 
   return {
+    isInFence: () => fence !== null,
     scan(text, from, until) {
       // `indexOf` crosses plain text many times faster than a regular expression does.
       const marks = ['<', '`', '~~~'].map((mark) => ({ mark, at: -1 }));
@@ -83,6 +85,13 @@ export function findTags(text: string, names: string[]): Tag[] {
   const tags: Tag[] = [];
   createTagScanner(names, text.length, (tag) => tags.push(tag)).scan(text, 0, text.length);
   return tags;
+}
+
+/** The end of a long message may begin inside a code fence, whose closing line then looks like an opening one. */
+export function withoutCutFence(text: string): string {
+  const scanner = createTagScanner([], 0, () => {});
+  scanner.scan(text, 0, text.length);
+  return scanner.isInFence() ? text.replace(/^.*?^[ \t]*(?:`{3,}|~{3,})[ \t]*$/ms, '') : text;
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
