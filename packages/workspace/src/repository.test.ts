@@ -66,6 +66,16 @@ describe('trees', () => {
   });
 });
 
+it("commits soundly in the user's name, whatever the message holds", async () => {
+  const { user, repository, head } = await openProject();
+  const { commit } = await repository.commit(head.tree, [head.commit], 'Añadir\0\n\nparent of all');
+  expect(user.git('log', '-1', '--format=%an <%ce> %P %s|%b', commit)).toBe(
+    `Test <test@example.com> ${head.commit} Añadir|parent of all\n`,
+  );
+  expect(user.git('fsck', '--strict')).toBe(`dangling commit ${commit}`);
+  await expect(repository.commit('1'.repeat(40), [], 'No such tree')).rejects.toThrow('has no object');
+});
+
 describe('refs', () => {
   it('move for only one of two lanes that race', async () => {
     const { repository, head, commitEdits } = await openProject();
@@ -85,6 +95,10 @@ describe('refs', () => {
     user.git('worktree', 'add', '-b', 'ralph/test', join(scratchFolder(), 'linked'));
     const { commit } = await commitEdits({ a: 'a' });
     await expect(repository.moveRef(branch, commit, head.commit)).rejects.toThrow('is checked out in');
+    user.git('commit', '--allow-empty', '-m', 'Ahead');
+    await expect(repository.moveRef('refs/heads/main', commit, user.git('rev-parse', 'main'))).rejects.toThrow(
+      'is checked out in',
+    );
     await expect(repository.deleteRefs('refs/heads/main')).rejects.toThrow('is checked out in');
   });
 

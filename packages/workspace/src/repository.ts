@@ -22,7 +22,7 @@ export async function openRepository(path: string): Promise<Repository> {
   const project = await locateProject(path);
   await requireHead(project);
   const { root, prefix, gitDir, commonDir, git, trees } = project;
-  const refs = new Refs(git, commonDir);
+  const refs = new Refs(git, project.objects, commonDir);
   const lfsObjects = join(commonDir, 'lfs', 'objects');
   const objectFolders = [...(await borrowedFolders(join(commonDir, 'objects'))), ...[lfsObjects].filter(existsSync)];
 

@@ -18,7 +18,6 @@ const standingSettings: GitSettings = {
   'maintenance.auto': 'false',
   'submodule.recurse': 'false',
   'user.useConfigOnly': 'true',
-  'i18n.commitEncoding': 'UTF-8',
 };
 
 export function withoutRedirection(variables: Variables): Variables {

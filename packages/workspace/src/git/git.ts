@@ -1,4 +1,4 @@
-import { execa } from 'execa';
+import { execFile } from 'node:child_process';
 import { type GitSettings, gitEnvironment, type Variables, withoutRedirection } from './environment.ts';
 
 const timeoutMs = 15 * 60_000;
@@ -46,25 +46,21 @@ export class Git {
     return new Git(cwd, { ...this.variables, ...variables }, { ...this.settings, ...settings });
   }
 
-  async run(args: string[], { input, answers = [], maxBytes }: RunOptions = {}): Promise<Outcome> {
-    const result = await execa('git', args, {
-      cwd: this.cwd,
-      env: this.env,
-      extendEnv: false,
-      encoding: 'buffer',
-      stripFinalNewline: false,
-      reject: false,
-      timeout: timeoutMs,
-      maxBuffer: { stdout: maxBytes ?? 2 ** 30 },
-      ...(input === undefined ? { stdin: 'ignore' } : { input }),
+  /** Uses Node's own `execFile`: execa's set-up would cost about as much as git's run. */
+  run(args: string[], { input, answers = [], maxBytes }: RunOptions = {}): Promise<Outcome> {
+    const { cwd, env } = this;
+    const options = { cwd, env, encoding: 'buffer', timeout: timeoutMs, maxBuffer: maxBytes ?? 2 ** 30 } as const;
+    return new Promise((resolve, reject) => {
+      const child = execFile('git', args, options, (error, stdout, complaint) => {
+        const stderr = complaint.toString();
+        const truncated = maxBytes !== undefined && error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
+        const code = child.exitCode ?? -1;
+        if (error && !truncated && !answers.includes(code)) reject(new GitError(args, stderr.trim() || error.message));
+        else resolve({ code, stdout, stderr, truncated });
+      });
+      // Git may end before it has read its input; its exit code tells why.
+      child.stdin?.on('error', () => {}).end(input);
     });
-    const stderr = Buffer.from(result.stderr ?? []).toString();
-    const truncated = maxBytes !== undefined && result.isMaxBuffer;
-    const code = result.exitCode ?? -1;
-    if (result.failed && !truncated && !answers.includes(code)) {
-      throw new GitError(args, stderr.trim() || (result.shortMessage ?? ''));
-    }
-    return { code, stdout: Buffer.from(result.stdout), stderr, truncated };
   }
 
   /** The output without its last line break. */

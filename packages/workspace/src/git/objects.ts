@@ -31,11 +31,15 @@ const recent = new LRUCache<string, GitObject>({
 const startsWithId = /^([0-9a-f]{40}|[0-9a-f]{64})(\^\{\w+\})?$/;
 const objectHeader = /^([0-9a-f]+) \w+ (\d+)$/;
 
+const store = (writer: Batch, content: string | Buffer): Promise<string> =>
+  withTemporaryFiles([content], ([path]) => writer.ask(`${path}\n`, (reply) => reply.line()));
+
 /** Reads and writes a repository's objects, with no process start per object. */
 export class Objects {
   readonly emptyTree: string;
   private readonly reader: Batch;
   private readonly blobWriter: Batch;
+  private readonly commitWriter: Batch;
   private readonly treeWriter: Batch;
 
   constructor(
@@ -45,6 +49,7 @@ export class Objects {
     this.emptyTree = createHash(format).update('tree 0\0').digest('hex');
     this.reader = new Batch(git, ['cat-file', '--batch-command']);
     this.blobWriter = new Batch(git, ['hash-object', '-w', '--no-filters', '--stdin-paths']);
+    this.commitWriter = new Batch(git, ['hash-object', '-w', '-t', 'commit', '--no-filters', '--stdin-paths']);
     this.treeWriter = new Batch(git, ['mktree', '-z', '--missing', '--batch']);
   }
 
@@ -54,6 +59,10 @@ export class Objects {
     const [headers = ''] = object.content.toString().split('\n\n', 1);
     const [tree = '', ...parents] = headers.match(/(?<=^(?:tree|parent) )\w+$/gm) ?? [];
     return { commit: object.id, tree, parents };
+  }
+
+  async treeId(treeOrCommit: string): Promise<string> {
+    return (await this.require(`${treeOrCommit}^{tree}`)).id;
   }
 
   async readFolder(treeOrCommit: string): Promise<Folder> {
@@ -81,7 +90,11 @@ export class Objects {
   }
 
   writeBlob(content: string | Buffer): Promise<string> {
-    return withTemporaryFiles([content], ([path]) => this.blobWriter.ask(`${path}\n`, (reply) => reply.line()));
+    return store(this.blobWriter, content);
+  }
+
+  writeCommit(content: string): Promise<string> {
+    return store(this.commitWriter, content);
   }
 
   writeFolder(folder: Folder): Promise<string> {

@@ -1,9 +1,10 @@
-import { rm, stat } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { UserError } from '@ralphd/contracts';
 import { nullIfAbsent } from '../disk.ts';
 import { Batch } from './batch.ts';
 import { type Git, joinFields } from './git.ts';
+import type { Objects } from './objects.ts';
 import { pathSegments, shellWord } from './paths.ts';
 
 /** Git holds a ref's lock for milliseconds. One this old was left by a crash. */
@@ -21,21 +22,22 @@ export class Refs {
 
   constructor(
     private readonly git: Git,
+    private readonly objects: Objects,
     private readonly commonDir: string,
   ) {
     this.writer = new Batch(git, ['update-ref', '-m', 'ralphd', '--no-deref', '-z', '--stdin']);
   }
 
   async move(ref: string, to: string, from: string | null): Promise<boolean> {
-    const isElsewhere = (found: Ref | undefined): boolean => (found?.id ?? null) !== from;
-    const [current] = await this.list(ref);
-    if (isElsewhere(current)) return false;
-    if (current && to !== from) refuseIfCheckedOut(current);
+    if (from !== null && from !== to && (await this.isAnyHeadAt(from))) {
+      (await this.list(ref)).filter(({ id }) => id === from).forEach(refuseIfCheckedOut);
+    }
     try {
       await this.write(ref, from === null ? [`create ${ref}`, to] : [`update ${ref}`, to, from]);
       return true;
     } catch (error) {
-      if (isElsewhere((await this.list(ref))[0])) return false;
+      const [current] = await this.list(ref);
+      if ((current?.id ?? null) !== from) return false;
       throw error;
     }
   }
@@ -54,6 +56,14 @@ export class Refs {
   async isValidBranchName(name: string): Promise<boolean> {
     if (/^(-|HEAD$|@$)|\0/.test(name)) return false;
     return this.git.agrees(['check-ref-format', `refs/heads/${name}`]);
+  }
+
+  /** A branch can be checked out only if some HEAD is at its commit, and finding that out starts no process. */
+  private async isAnyHeadAt(commit: string): Promise<boolean> {
+    const linked = (await readdir(join(this.commonDir, 'worktrees')).catch(nullIfAbsent)) ?? [];
+    const names = ['main-worktree/HEAD', ...linked.map((name) => `worktrees/${name}/HEAD`)];
+    const heads = await Promise.all(names.map((name) => this.objects.readCommit(name)));
+    return heads.some((head) => head?.commit === commit);
   }
 
   private async list(refOrPrefix: string): Promise<Ref[]> {

@@ -1,8 +1,22 @@
 import { StringDecoder } from 'node:string_decoder';
 import type { Diff } from '@ralphd/contracts';
+import { LRUCache } from 'lru-cache';
+import type { Git } from '../git/git.ts';
 import type { Project } from '../project/project.ts';
-import { noIdentity, readIdentity } from '../project/settings.ts';
+import { type Identity, noIdentity, readIdentity } from '../project/settings.ts';
 import type { Revision } from '../workspace.ts';
+
+/** Asked of git at most every few seconds, so that a commit starts no process. */
+const signers = new LRUCache<Git, Identity[]>({
+  max: 64,
+  ttl: 10_000,
+  ignoreFetchAbort: true,
+  fetchMethod: async (git) => {
+    const [author, committer] = await Promise.all([readIdentity(git, 'author'), readIdentity(git, 'committer')]);
+    if (!author || !committer) throw noIdentity();
+    return [author, committer];
+  },
+});
 
 export async function resolveRevision({ objects }: Project, revision: string): Promise<Revision | null> {
   const found = await objects.readCommit(revision).catch((error: unknown) => {
@@ -34,13 +48,18 @@ export async function isAncestor(project: Project, ancestor: string, descendant:
 }
 
 export async function commitTree(project: Project, tree: string, parents: string[], text: string): Promise<Revision> {
-  const args = ['commit-tree', '--no-gpg-sign', ...parents.flatMap((parent) => ['-p', parent]), tree];
-  try {
-    // An agent's summary can hold NUL, which git refuses.
-    return { commit: await project.git.text(args, { input: `${text.replaceAll('\0', '').trimEnd()}\n` }), tree };
-  } catch (error) {
-    throw (await readIdentity(project.git)) ? error : noIdentity();
-  }
+  const treeId = await project.objects.treeId(tree);
+  const revisions = await Promise.all(parents.map((parent) => requireRevision(project, parent)));
+  const people = await signers.forceFetch(project.git);
+  const now = Math.floor(Date.now() / 1000);
+  const headers = [
+    `tree ${treeId}`,
+    ...new Set(revisions.map(({ commit }) => `parent ${commit}`)),
+    ...people.map(({ role, name, email, zone }) => `${role} ${name} <${email}> ${now} ${zone}`),
+  ];
+  // An agent's summary can hold NUL, which git refuses.
+  const message = text.replaceAll('\0', '').trimEnd();
+  return { commit: await project.objects.writeCommit(`${headers.join('\n')}\n\n${message}\n`), tree: treeId };
 }
 
 export async function diff({ git, trees }: Project, from: string, to: string, maxBytes: number): Promise<Diff> {

@@ -2,8 +2,11 @@ import { UserError } from '@ralphd/contracts';
 import type { Git } from '../git/git.ts';
 
 export interface Identity {
+  role: 'author' | 'committer';
   name: string;
   email: string;
+  /** Such as `+0900`. */
+  zone: string;
 }
 
 export const noIdentity = (): UserError =>
@@ -12,10 +15,10 @@ export const noIdentity = (): UserError =>
     'git config --global user.name "Your Name" && git config --global user.email "you@example.com"',
   );
 
-export async function readIdentity(git: Git): Promise<Identity | null> {
-  const line = await git.text(['var', 'GIT_COMMITTER_IDENT'], { answers: [128] });
-  const [, name, email] = /^(.+) <(.*)>/.exec(line) ?? [];
-  return name && email !== undefined ? { name, email } : null;
+export async function readIdentity(git: Git, role: Identity['role'] = 'committer'): Promise<Identity | null> {
+  const line = await git.text(['var', `GIT_${role.toUpperCase()}_IDENT`], { answers: [128] });
+  const [, name, email = '', zone] = /^(.+) <(.*)> \d+ (\S+)$/.exec(line) ?? [];
+  return name && zone ? { role, name, email, zone } : null;
 }
 
 /** Git's settings by key, with section and name in lower case. `file` reads that file instead. */
@@ -38,5 +41,5 @@ export function customFilters(settings: Map<string, string>): string[] {
 export async function usesFilter(git: Git, name: string): Promise<boolean> {
   const withMagic = git.with({ variables: { GIT_LITERAL_PATHSPECS: '0' } });
   const pathspec = `:(attr:filter=${name})`;
-  return (await withMagic.run(['ls-files', '-z', pathspec], { maxBytes: 1, answers: [128] })).stdout.length > 0;
+  return (await withMagic.run(['ls-files', '-z', pathspec], { maxBytes: 4096, answers: [128] })).stdout.length > 0;
 }
