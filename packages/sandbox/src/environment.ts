@@ -1,7 +1,6 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Environment } from '@ralphd/contracts';
-import type { InteractiveRequest } from './launcher.ts';
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -81,23 +80,6 @@ export function userProxyEnvironment(userEnv: Environment): Environment {
 export function proxyEnvironment(url: string): Environment {
   const value = (name: string): string => (/^no_/i.test(name) ? 'localhost,127.0.0.1,::1' : url);
   return { ...Object.fromEntries(proxies.map((name) => [name, value(name)])), NODE_USE_ENV_PROXY: '1' };
-}
-
-/**
- * A login is handed back as a command line, so it gets no secret. It shares this machine's network, since a browser
- * must reach its callback port.
- */
-export function forLogin(request: InteractiveRequest): InteractiveRequest {
-  const harmless = (env: Environment): Environment =>
-    Object.fromEntries(
-      Object.entries(env).filter(([name, value]) => !/key|token|secret|pass|auth/i.test(name) && !holdsLogin(value)),
-    );
-  const { access } = request.policy;
-  return {
-    ...request,
-    userEnv: harmless(request.userEnv),
-    policy: { ...request.policy, openNetwork: true, access: { ...access, env: harmless(access.env) } },
-  };
 }
 
 /** `NAME=value` words, as `env` takes them. */

@@ -129,12 +129,12 @@ describe.each(['none', 'native'])('%s', (name) => {
     const { bench, launcher } = await open(name);
     const state = join(bench.home, '.agent');
     const [program, ...args] = await launcher.interactive(
-      bench.request('mkdir -p "$STATE" && echo "in $UNRELATED" >"$STATE/login"', {
-        access: { writable: [state], env: { STATE: state, AGENT_API_KEY: 'hunter2' } },
+      bench.request('mkdir -p "$STATE" && echo "in $UNRELATED" >"$STATE/login.json"', {
+        access: { writable: [join(state, 'login.json')], env: { STATE: state, AGENT_API_KEY: 'hunter2' } },
       }),
     );
     spawnSync(program, args, { env: { UNRELATED: 'secret' } });
-    expect(read(join(state, 'login'))).toBe('in \n');
+    expect(read(join(state, 'login.json'))).toBe('in \n');
     expect(args.join(' ')).not.toContain('hunter2');
   });
 });

@@ -1,8 +1,9 @@
 import { tmpdir } from 'node:os';
 import type { Environment } from '@ralphd/contracts';
 import type { Backend, Services } from './backend.ts';
-import { assignments, forLogin, machineEnvironment, userProxyEnvironment } from './environment.ts';
+import { assignments, machineEnvironment, userProxyEnvironment } from './environment.ts';
 import type { InteractiveRequest } from './launcher.ts';
+import { forLogin } from './login.ts';
 import { createBoxFolders } from './view/mounts.ts';
 
 /** Chromium puts a socket below TMPDIR, and a socket's whole path must fit in about 100 bytes. */

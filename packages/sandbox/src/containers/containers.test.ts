@@ -110,6 +110,13 @@ describe.runIf(isLinux)('sbx, against a stand-in', () => {
     expect(engine.containers()).toEqual([]);
   });
 
+  test('a host in the log of refusals is reported until it is allowed', async () => {
+    const { run } = await open('sbx');
+    const { refused } = await run('true');
+    expect(refused).toEqual(['a.example']);
+    expect((await run('true', { access: { hosts: refused } })).refused).toEqual([]);
+  });
+
   test('a folder that holds a protected path is not mounted', async () => {
     const { run, home } = await open('sbx', { 'home/.agent/settings.json': 'mine' });
     const settings = join(home, '.agent/settings.json');

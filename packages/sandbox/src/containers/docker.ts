@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Backend, type Services, withCleanUp } from '../backend.ts';
 import { bridgeNetwork, entryScript, furnishHome, inside, packEnvironment, packedVariable } from '../entry-script.ts';
-import { assignments, forLogin } from '../environment.ts';
+import { assignments } from '../environment.ts';
 import type { Exit, Launched, Launcher } from '../launcher.ts';
+import { forLogin } from '../login.ts';
 import { graceMs } from '../processes/family.ts';
 import { probeWith, SandboxError, tryLaunch } from '../trial.ts';
 import { resolveLinks } from '../view/paths.ts';
@@ -152,7 +153,7 @@ function failedCreation(complaint: string, image: string): SandboxError {
   if (/connect to the docker|daemon running/i.test(complaint))
     return new SandboxError(cause, 'Start Docker: sudo systemctl start docker');
   if (image === defaultImage && /no such image/i.test(complaint)) {
-    return new SandboxError(cause, `In ralphd's folder, run: docker build --tag ${defaultImage} docker/agent`);
+    return new SandboxError(cause, `In ralphd's folder, run: docker build --target agent --tag ${defaultImage} docker`);
   }
   return new SandboxError(cause, `Mend what Docker names, and check that this works: docker run --rm ${image} true`);
 }

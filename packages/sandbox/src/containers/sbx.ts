@@ -2,17 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '@ralphd/contracts';
 import { type Backend, type Services, withCleanUp } from '../backend.ts';
 import { entryScript, packEnvironment, packedVariable } from '../entry-script.ts';
-import { assignments, cacheEnvironment, forLogin, portableEnvironment } from '../environment.ts';
+import { assignments, cacheEnvironment, portableEnvironment } from '../environment.ts';
 import type { InteractiveRequest } from '../launcher.ts';
+import { forLogin } from '../login.ts';
 import { graceMs } from '../processes/family.ts';
-import { memoryBytes } from '../processes/memory-cap.ts';
 import { probeWith, SandboxError } from '../trial.ts';
-import { planView } from '../view/mounts.ts';
-import { inspect, isWithin, resolveLinks } from '../view/paths.ts';
 import { type Client, Engine } from './engine.ts';
-
-/** The agents for which Docker has a template. The others run in its plain shell. */
-const templates = ['claude', 'codex', 'gemini'];
+import { creationArguments } from './sbx-arguments.ts';
+import { refusedHosts, requireAllowList } from './sbx-network.ts';
 
 /** Docker Sandboxes: a small virtual machine per lane, which is stopped after each launch. */
 export function createSbx(services: Services): Backend {
@@ -24,7 +21,6 @@ export function createSbx(services: Services): Backend {
     const { policy, userEnv } = request;
     const creation = creationArguments(name, request);
     const hosts = policy.openNetwork ? ['**'] : policy.access.hosts;
-    if (!policy.openNetwork) await requireAllowList(sbx);
     const wanted = JSON.stringify([creation, hosts]);
     if (made.get(name) === wanted) return;
 
@@ -53,6 +49,10 @@ export function createSbx(services: Services): Backend {
         const { name, free } = engine.takeName(request.box.id);
         defer(free);
         await ensureSandbox(sbx, name, request);
+        if (!request.policy.openNetwork) await requireAllowList(sbx, name);
+        defer(async () => {
+          for (const host of await refusedHosts(sbx, name, request.policy.access.hosts)) request.onRefusedHost?.(host);
+        });
         const exec = [
           'exec',
           '--interactive',
@@ -94,15 +94,14 @@ export function createSbx(services: Services): Backend {
       await requireAllowList(sbx);
       return {
         status: 'warn',
-        detail:
-          "Docker Sandboxes answers. The hosts that its own policy allows are open too, and a refused host doesn't reach the inbox.",
-        fix: 'See both with: sbx policy ls; sbx policy log',
+        detail: 'Docker Sandboxes answers. The hosts that its own policy allows are open too.',
+        fix: 'To close them, run sbx policy reset and choose Locked Down.',
       };
     }),
     async interactive(original) {
       const request = forLogin(original);
       const sbx = engine.client(request.userEnv);
-      const { name, free } = engine.takeName(request.box.id);
+      const { name, free } = engine.takeName(`${request.box.id}-login`);
       await ensureSandbox(sbx, name, request).finally(free);
       const variables = assignments(environment(request)).flatMap((assignment) => ['--env', assignment]);
       return sbx.command([
@@ -129,48 +128,6 @@ function entry({ argv }: InteractiveRequest): string[] {
 
 function environment({ box, policy, userEnv }: InteractiveRequest): Environment {
   return packEnvironment({ ...portableEnvironment(userEnv), ...cacheEnvironment(box.cache), ...policy.access.env });
-}
-
-function creationArguments(name: string, request: InteractiveRequest): string[] {
-  const { box, policy } = request;
-  const bytes = memoryBytes(policy.memoryMax);
-  const lane = resolveLinks(box.lane).path;
-  const resolved = (paths: string[]): string[] => paths.map((path) => resolveLinks(path).path);
-  const [hidden, unwritable] = [resolved(policy.hidden), resolved(policy.access.protected)];
-  // sbx mounts whole folders only, so one that holds something hidden or protected stays out.
-  const holds = (folder: string, paths: string[]): boolean =>
-    paths.some((path) => path !== folder && isWithin(path, folder));
-  const unmountable = unwritable.find((path) => isWithin(path, lane));
-  if (unmountable)
-    throw new SandboxError(
-      `sbx can't protect ${unmountable} inside a lane.`,
-      'Use --sandbox native or --sandbox docker.',
-    );
-  const folders = planView(request, { base: 'hidden', private: [], tools: [] })
-    .mounts()
-    .flatMap(({ path, visibility }) => {
-      if (path === lane || !inspect(path)?.isDirectory() || holds(path, hidden)) return [];
-      if (visibility === 'readable') return [`${path}:ro`];
-      return visibility === 'writable' && !unwritable.some((other) => isWithin(other, path)) ? [path] : [];
-    });
-  return [
-    ...['create', '--name', name],
-    ...(bytes === undefined ? [] : ['--memory', `${Math.ceil(bytes / 2 ** 20)}m`]),
-    ...(policy.image ? ['--template', policy.image] : []),
-    ...[templates.includes(policy.agent) ? policy.agent : 'shell', lane, ...folders],
-  ];
-}
-
-/** Under Docker's "Open" preset every host is allowed, whatever a sandbox's own rules say. */
-async function requireAllowList(sbx: Client): Promise<void> {
-  const { ok, stdout, complaint } = await sbx.ask(['policy', 'check', 'network', 'probe.invalid']);
-  if (!ok && /denied/i.test(stdout)) return;
-  throw new SandboxError(
-    ok
-      ? 'Docker Sandboxes allows every host, so the allow-list would not hold.'
-      : `sbx could not check its network policy: ${complaint}`,
-    ok ? 'Run sbx policy reset and choose Locked Down, or set access.openNetwork.' : 'Update sbx, then run: sbx login',
-  );
 }
 
 async function demand(sbx: Client, args: string[]): Promise<void> {

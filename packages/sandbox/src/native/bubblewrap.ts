@@ -74,7 +74,8 @@ function linuxView(request: InteractiveRequest, ensure: (paths: string[]) => voi
   const view = nativeView(request, system);
   // A read-only mount doesn't keep a process from connecting to a socket on it.
   for (const socket of boundSockets()) {
-    if (view.ruleFor(socket) === '/' && inspect(socket)?.isSocket()) view.set({ path: socket, links: [] }, 'hidden');
+    const wasNotAskedFor = view.at(socket) === 'readable' && view.ruleFor(socket) !== socket;
+    if (wasNotAskedFor && inspect(socket)?.isSocket()) view.set({ path: socket, links: [] }, 'hidden');
   }
   protect(view, request.policy.access.protected, ensure);
   return view;

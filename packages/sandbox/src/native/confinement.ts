@@ -45,6 +45,7 @@ export function nativeEnvironment(
     ...cacheEnvironment(box.cache),
     ...browserEnvironment(userEnv),
     ...(proxyUrl ? proxyEnvironment(proxyUrl) : userProxyEnvironment(userEnv)),
+    MISE_TRUSTED_CONFIG_PATHS: box.lane,
     TMPDIR: temp,
     ...policy.access.env,
   };

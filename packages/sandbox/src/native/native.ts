@@ -1,6 +1,6 @@
 import { type Backend, type Services, withCleanUp } from '../backend.ts';
-import { forLogin } from '../environment.ts';
 import type { Launcher } from '../launcher.ts';
+import { forLogin } from '../login.ts';
 import { probeWith, SandboxError, tryLaunch } from '../trial.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import type { Confinement } from './confinement.ts';

@@ -182,6 +182,11 @@ const sbx: typeof docker = {
     else run(name, load(name), { workdir: values.workdir ?? '/', env: variables(values.env), argv });
   },
   policy([action, kind, ...args]) {
+    if (action === 'log') {
+      parse(args, { json: flag });
+      console.log(JSON.stringify({ blocked_hosts: [{ host: 'a.example:443', vm_name: kind }] }));
+      return;
+    }
     const { values } = parse(args, { sandbox: text });
     if (kind !== 'network' || (action !== 'allow' && action !== 'check')) fail(`unknown command ${action} ${kind}`);
     if (values.sandbox) load(values.sandbox);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { Environment } from '@ralphd/contracts';
 import { certificateVariables, homeOf, pick, toolchainVariables } from '../environment.ts';
@@ -41,6 +41,7 @@ export function toolchainPaths(userEnv: Environment, untrusted: string[]): strin
   const paths = [
     ...inHome.map((path) => join(home, path)),
     ...inDataHome.map((path) => join(dataHome, path)),
+    ...miseVersions(userEnv),
     ...Object.values({
       ...pick(userEnv, [...toolchainVariables, ...certificateVariables]),
       ...browserEnvironment(userEnv),
@@ -61,6 +62,12 @@ export function browserEnvironment(userEnv: Environment): Environment {
   const browsers =
     userEnv.PLAYWRIGHT_BROWSERS_PATH ?? caches.map((cache) => join(cache, 'ms-playwright')).find(existsSync);
   return browsers ? { PLAYWRIGHT_BROWSERS_PATH: browsers } : {};
+}
+
+/** The file from which mise's shims learn the default versions, unless it also sets variables. */
+function miseVersions(userEnv: Environment): string[] {
+  const file = join(userEnv.XDG_CONFIG_HOME || join(homeOf(userEnv), '.config'), 'mise', 'config.toml');
+  return existsSync(file) && !/\b(env|vars)\b/.test(readFileSync(file, 'utf8')) ? [file] : [];
 }
 
 /** What belongs to the programs in `folder`. */
