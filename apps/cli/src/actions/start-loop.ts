@@ -1,0 +1,152 @@
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { type Client, PreflightError } from '@ralphd/client';
+import { type LoopDetail, type LoopRequest, maxTextLength, UserError } from '@ralphd/contracts';
+import { distance } from 'fastest-levenshtein';
+import type { Daemon } from '../daemon/daemon.ts';
+import { type FollowFlags, followLoop } from '../follow/follow-loop.ts';
+import { checklist } from '../terminal/checklist.ts';
+import { Interrupted } from '../terminal/failure.ts';
+import { loopHeader } from '../terminal/loop-summary.ts';
+import { canAsk, print, report } from '../terminal/output.ts';
+import { printable } from '../terminal/printable.ts';
+import { offerRemedies } from './preflight.ts';
+import { inLoop, inProject, type LoopInput } from './scope.ts';
+import { existingPath, type SettingsFlags, settingsOf } from './settings-flags.ts';
+
+interface StartInput extends SettingsFlags, FollowFlags {
+  detach?: boolean;
+}
+
+const eventsReplayed = 40;
+
+export async function run(daemon: Daemon, input: StartInput & { outcome?: string }): Promise<number> {
+  const { outcome, tasks, promptFile } = input;
+  if (outcome !== undefined) checkOutcome(outcome, input);
+  const strategy = tasks ? 'tasks' : outcome || promptFile ? 'prompt' : undefined;
+  const request: LoopRequest = { ...requestOf(daemon, input), strategy, outcome };
+  if (!strategy && (await (await daemon.connect()).previewLoop(request)).strategy === null) {
+    const question = 'What outcome do you want?';
+    if (!canAsk(input)) {
+      throw new UserError(
+        `${question} There is no task list or prompt file here.`,
+        'Say it with `ralphd run "OUTCOME"`.',
+      );
+    }
+    request.outcome = await (await import('../terminal/questions.ts')).askText(question);
+  }
+  return startAndFollow(daemon, input, request);
+}
+
+function checkOutcome(outcome: string, { tasks, promptFile }: StartInput): void {
+  if (outcome.trim() === '')
+    throw new UserError('The outcome is empty.', 'Say what should be true when the loop ends.');
+  if (tasks || promptFile) {
+    throw new UserError(
+      `The outcome "${outcome}" can't go with ${tasks ? '--tasks' : '--prompt-file'}.`,
+      'Give one of them. To add guidance to a loop, use `ralphd steer`.',
+    );
+  }
+  // Other runners take these as arguments, and an agent would take them as its whole job.
+  if (/^\d+$/.test(outcome))
+    throw new UserError(`${outcome} is not an outcome.`, `To limit the iterations, use -n ${outcome}.`);
+  if (/^\S+\.(md|txt|json)$/i.test(outcome) && existsSync(outcome)) {
+    throw new UserError(`${outcome} is a file, not an outcome.`, `Use --prompt-file ${outcome} or --tasks ${outcome}.`);
+  }
+}
+
+export async function plan(
+  daemon: Daemon,
+  input: StartInput & { requirements?: string; file?: string },
+): Promise<number> {
+  const { requirements: typed, file } = input;
+  const usage = 'Give them with either `ralphd plan "TEXT"` or `ralphd plan --file FILE`.';
+  if (typed !== undefined && file) throw new UserError('The requirements are given twice.', usage);
+  const meant = typed && ['show', 'approve', 'revise'].find((name) => distance(name, typed) <= 2);
+  if (meant) throw new UserError(`"${typed}" is too short to plan from.`, `Did you mean \`ralphd plan ${meant}\`?`);
+  const requirements = file ? readRequirements(existingPath('--file', file)) : typed;
+  if (!requirements?.trim())
+    throw new UserError(file ? `${file} is empty.` : 'There are no requirements to plan from.', usage);
+  return startAndFollow(daemon, input, { ...requestOf(daemon, input), strategy: 'tasks', requirements });
+}
+
+function readRequirements(path: string): string {
+  const stats = statSync(path);
+  if (stats.isDirectory()) throw new UserError(`--file: ${path} is a folder.`, 'Name a text file.');
+  if (stats.size > maxTextLength)
+    throw new UserError(`${path} is over ${maxTextLength / 1e6} MB.`, 'Plan it in parts.');
+  const text = new TextDecoder().decode(readFileSync(path));
+  if (text.includes('\0')) throw new UserError(`${path} is not UTF-8 text.`, 'Save it as UTF-8.');
+  return text.replaceAll('\r\n', '\n');
+}
+
+export async function sprint(daemon: Daemon, input: StartInput): Promise<number> {
+  return startAndFollow(daemon, input, { ...requestOf(daemon, input), strategy: 'sprint' });
+}
+
+export async function demo(daemon: Daemon, input: StartInput): Promise<number> {
+  return startAndFollow(daemon, input, requestOf(daemon, input), (client) => client.startDemo({}));
+}
+
+export async function applyProposals(daemon: Daemon, input: StartInput & { ids?: number[] }): Promise<number> {
+  const request = requestOf(daemon, input);
+  const { projectId } = await inProject(daemon);
+  const ids = input.ids?.length ? input.ids : undefined;
+  return startAndFollow(daemon, input, request, (client) =>
+    client.applyProposals({ projectId, ids, flags: request.flags, env: request.env }),
+  );
+}
+
+export async function attach(daemon: Daemon, input: LoopInput & FollowFlags): Promise<number> {
+  const { client, loopId } = await inLoop(daemon, input);
+  const [earliest] = await client.listEvents({ loopId, limit: eventsReplayed });
+  if (!input.json) await printHeader(daemon, await client.getLoop({ loopId }), process.stdout);
+  return followLoop(daemon, loopId, (earliest?.seq ?? 1) - 1, input);
+}
+
+function requestOf(daemon: Daemon, flags: SettingsFlags): LoopRequest {
+  return { path: process.cwd(), flags: settingsOf(flags), env: daemon.env };
+}
+
+async function startAndFollow(
+  daemon: Daemon,
+  input: StartInput,
+  request: LoopRequest,
+  start = (client: Client): Promise<LoopDetail> => client.startLoop(request),
+): Promise<number> {
+  const client = await daemon.connect();
+  let loop: LoopDetail;
+  try {
+    loop = await startUnlessInterrupted(client, start);
+  } catch (error) {
+    if (!(error instanceof PreflightError)) throw error;
+    print([...checklist(printable(error.items)), ''], process.stderr);
+    if (canAsk(input) && (await offerRemedies(client, request, error.items)))
+      return startAndFollow(daemon, input, request, start);
+    throw new UserError('Preflight failed, so no loop was started.', '', 'preflight');
+  }
+  if (!input.json) await printHeader(daemon, loop, input.detach ? process.stderr : process.stdout);
+  if (!input.detach) return followLoop(daemon, loop.id, 0, input);
+  report(input, loop, ({ id }) => id);
+  return 0;
+}
+
+/** The daemon starts the loop even if this process has gone, so a Ctrl-C during preflight waits to stop it. */
+async function startUnlessInterrupted(
+  client: Client,
+  start: (client: Client) => Promise<LoopDetail>,
+): Promise<LoopDetail> {
+  let interrupted = false;
+  const interrupt = (): void => {
+    interrupted = true;
+    print('Stopping as soon as preflight has ended.', process.stderr);
+  };
+  process.once('SIGINT', interrupt);
+  const loop = await start(client).finally(() => process.off('SIGINT', interrupt));
+  if (!interrupted) return loop;
+  await client.stopLoop({ loopId: loop.id, now: true });
+  throw new Interrupted();
+}
+
+async function printHeader(daemon: Daemon, loop: LoopDetail, stream: NodeJS.WriteStream): Promise<void> {
+  print([...loopHeader(printable(loop), (await daemon.ensure()).address.url), ''], stream);
+}
