@@ -8,7 +8,7 @@ import type { Command } from '../processes/supervisor.ts';
 import { findProgram } from '../shell.ts';
 import { SandboxError } from '../trial.ts';
 
-export interface Answer {
+interface Answer {
   ok: boolean;
   stdout: string;
   /** What it printed about a failure. */

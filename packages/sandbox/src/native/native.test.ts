@@ -207,7 +207,7 @@ describe('network', () => {
        const url = 'http://localhost:' + process.env.PORT;
        createServer((_, response) => response.setHeader('content-type', 'text/html').end('<p>page</p>')).listen(process.env.PORT, async () => {
          console.log(await (await fetch(url)).text());
-         exec('curl -s ' + url + '; chromium --headless --no-sandbox --disable-gpu --disable-background-networking --dump-dom ' + url, (_, output) => {
+         exec('curl -s ' + url + '; chromium --headless ${process.getuid() === 0 ? '--no-sandbox' : ''} --disable-gpu --disable-background-networking --dump-dom ' + url, (_, output) => {
            console.log(output); process.exit();
          });
        });`,

@@ -14,7 +14,7 @@ export interface ProcessInfo {
   marker: string | undefined;
 }
 
-export interface ProcessListing {
+interface ProcessListing {
   processes: ProcessInfo[];
   /** False if a process was forking away or changing its program, so that another look may find more. */
   steady: boolean;

@@ -11,12 +11,12 @@ import { bundleEntry, scratchFolder } from '@ralphd/testkit';
 import { onTestFinished, vi } from 'vitest';
 import type { Box, Exit, Launcher, LauncherOptions, LaunchRequest, Policy } from '../launcher.ts';
 
-export interface Changes extends Partial<Omit<LaunchRequest, 'policy'>> {
+interface Changes extends Partial<Omit<LaunchRequest, 'policy'>> {
   policy?: Partial<Policy>;
   access?: Partial<Access>;
 }
 
-export interface Outcome extends Exit {
+interface Outcome extends Exit {
   stdout: string;
   stderr: string;
   refused: string[];
