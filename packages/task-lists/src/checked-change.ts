@@ -1,5 +1,6 @@
 import { type TaskEdit, type TaskSpec, taskSpec, UserError } from '@ralphd/contracts';
 import { linkTasks, throwFault } from './link-tasks.ts';
+import { oneLine } from './title.ts';
 
 export function unknownTask(path: string, id: string): UserError {
   return new UserError(`${path} has no task "${id}".`, 'Run `ralphd task list` to see the ids.', 'not-found');
@@ -11,7 +12,7 @@ export function unknownTask(path: string, id: string): UserError {
  */
 export function checkedChange(path: string, tasks: TaskSpec[], id: string, change: TaskEdit): TaskEdit {
   const before = tasks.find((task) => task.id === id);
-  const title = change.title?.trim().replace(/\s+/g, ' ');
+  const title = change.title && oneLine(change.title);
   if (title === '') throw new UserError(`${path}: a task's title is empty.`, 'Give it a title.');
 
   const changed = taskSpec({ id, title: title ?? id, dependsOn: change.dependsOn ?? before?.dependsOn ?? [] });

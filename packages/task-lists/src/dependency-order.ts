@@ -30,8 +30,15 @@ export function chainLengths(tasks: TaskSpec[]): Map<string, number> {
   return lengths;
 }
 
+/** Most lists name only earlier tasks as dependencies, and so need no search for cycles. */
+function onlyLooksBack(tasks: TaskSpec[]): boolean {
+  const earlier = new Set<string>();
+  return tasks.every((task) => task.dependsOn.every((id) => earlier.has(id)) && earlier.add(task.id));
+}
+
 /** Cycles that share no task, each as the ids along it. */
 export function findCycles(tasks: TaskSpec[]): string[][] {
+  if (onlyLooksBack(tasks)) return [];
   const unvisited = new Map(tasks.filter((task) => task.dependsOn.length > 0).map((task) => [task.id, task]));
   const cycles: string[][] = [];
   const trail: { id: string; rest: Iterator<string, undefined> }[] = [];

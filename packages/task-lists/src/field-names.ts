@@ -5,8 +5,7 @@
 const fieldNames = {
   id: 'id taskId storyId featureId',
   title: 'title name story task feature summary subject text content userStory',
-  status:
-    'passes status state done completed complete isDone isCompleted passed passing pass finished implemented checked',
+  status: 'passes status state done completed complete isDone isCompleted passed passing pass finished checked',
   priority: 'priority prio',
   phase: 'phase order wave sprint milestone',
   dependsOn: 'dependencies dependsOn depends deps blockedBy dependency dependencias',
@@ -51,14 +50,21 @@ export function plainWord(text: string): string {
 export function vocabulary<Meaning extends string>(
   table: Record<Meaning, string>,
 ): (word: string) => Name<Meaning> | undefined {
-  const names = new Map<string, Name<Meaning>>();
-  for (const meaning of Object.keys(table) as Meaning[]) {
-    for (const word of table[meaning].split(/\s+/)) {
-      const name = { meaning, rank: names.size };
-      names.set(word, name).set(plainWord(word) || word, name);
+  const words = (Object.keys(table) as Meaning[]).flatMap((meaning) =>
+    table[meaning].split(/\s+/).map((word) => ({ word, meaning })),
+  );
+  const names = new Map(words.map(({ word, meaning }, rank) => [plainWord(word) || word, { meaning, rank }]));
+  // A list repeats the same few words on every task.
+  const recent = new Map<string, Name<Meaning> | null>();
+  return (word) => {
+    let name = recent.get(word);
+    if (name === undefined) {
+      name = names.get(plainWord(word) || word) ?? null;
+      if (recent.size === 1000) recent.clear();
+      if (word.length < 100) recent.set(word, name);
     }
-  }
-  return (word) => names.get(word) ?? names.get(plainWord(word));
+    return name ?? undefined;
+  };
 }
 
 export const fieldNamed = vocabulary(fieldNames);

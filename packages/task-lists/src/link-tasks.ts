@@ -17,8 +17,8 @@ export interface Draft {
   blocks?: string[];
   /** Dependencies stated in prose, which count only where they name a task. */
   mentions?: string[];
-  /** Names of the groups that it is in. To depend on a group is to depend on all its tasks. */
-  groups?: string[];
+  /** The groups that it is in, whose dependencies it shares. To depend on a group is to depend on all its tasks. */
+  groups?: { name: string; dependsOn: string[] }[];
   /** Where the field is, for a message. */
   place(field: 'id' | 'dependsOn' | 'blocks'): string;
 }
@@ -42,7 +42,7 @@ export function linkTasks(drafts: Draft[], report: ReportFault): TaskSpec[] {
       const cause = `${draft.place('id')}: duplicate id "${id}", first used at ${first.place('id')}.`;
       report(new UserError(cause, 'Give each task its own id.'));
     } else byId.set(id, draft);
-    for (const name of draft.groups ?? []) groups.get(name)?.push(id) ?? groups.set(name, [id]);
+    for (const { name } of draft.groups ?? []) groups.get(name)?.push(id) ?? groups.set(name, [id]);
   }
 
   const resolve = referenceResolver(
@@ -54,6 +54,9 @@ export function linkTasks(drafts: Draft[], report: ReportFault): TaskSpec[] {
   const link = (id: string, dependency: string): void => {
     if (++count > limits.dependencies) throw pastLimit(byId.get(id)?.place('id') ?? id, 'dependencies');
     dependencies.get(id)?.add(dependency) ?? dependencies.set(id, new Set([dependency]));
+  };
+  const linkIfKnown = (id: string, others: string[] | null): void => {
+    for (const other of others ?? []) if (other !== id) link(id, other);
   };
   const known = (draft: Draft, field: 'dependsOn' | 'blocks', reference: string): string[] => {
     const ids = resolve(reference);
@@ -67,8 +70,9 @@ export function linkTasks(drafts: Draft[], report: ReportFault): TaskSpec[] {
     const { id, dependsOn } = draft.task;
     for (const reference of dependsOn) for (const other of known(draft, 'dependsOn', reference)) link(id, other);
     for (const reference of draft.blocks ?? []) for (const other of known(draft, 'blocks', reference)) link(other, id);
-    for (const reference of draft.mentions ?? []) {
-      for (const other of resolve(reference) ?? []) if (other !== id) link(id, other);
+    for (const reference of draft.mentions ?? []) linkIfKnown(id, resolve(reference));
+    for (const group of draft.groups ?? []) {
+      for (const reference of group.dependsOn) linkIfKnown(id, groups.get(reference) ?? resolve(reference));
     }
   }
 

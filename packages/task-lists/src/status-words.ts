@@ -5,16 +5,25 @@ const statusNamed = vocabulary({
   done: `done completed complete finished closed passed passing passes pass resolved implemented verified merged
     shipped fixed success succeeded true yes y x 1 ✅ ✓ ✔`,
   cancelled: 'cancelled canceled skipped skip wontdo wontfix dropped abandoned obsolete superseded removed duplicate',
-  open: `pending todo open new ready backlog planned queued not_started in_progress doing running blocked review
-    deferred failing failed fail incomplete false no n 0`,
+  open: 'pending todo open new ready backlog planned queued not_started incomplete failing false no n 0',
+  started: 'in_progress doing running active blocked review deferred failed fail',
 });
+
+function meaningOf(value: unknown): TaskSpec['status'] | 'started' | undefined {
+  if (typeof value === 'boolean') return value ? 'done' : 'open';
+  if (typeof value === 'number') return value === 1 ? 'done' : 'open';
+  if (typeof value !== 'string') return undefined;
+  return (statusNamed(value) ?? statusNamed(value.split(/ [-–—(]|:/, 1).join()))?.meaning;
+}
 
 /** Undefined for a value that is no known status. A remark may follow the word, as in `done (see #12)`. */
 export function statusOf(value: unknown): TaskSpec['status'] | undefined {
-  if (typeof value === 'boolean') return value ? 'done' : 'open';
-  if (typeof value !== 'string' && typeof value !== 'number') return undefined;
-  const word = String(value).trim();
-  return (statusNamed(word) ?? statusNamed(word.split(/ [-–—(]|:/, 1).join()))?.meaning;
+  const meaning = meaningOf(value);
+  return meaning === 'started' ? 'open' : meaning;
+}
+
+export function isUnstarted(value: unknown): boolean {
+  return meaningOf(value) === 'open';
 }
 
 const opposites = new Map([

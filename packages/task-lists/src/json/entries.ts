@@ -2,12 +2,14 @@ import { UserError } from '@ralphd/contracts';
 import type { JSONPath } from 'jsonc-parser';
 import { listNamed } from '../field-names.ts';
 import { limits, pastLimit } from '../limits.ts';
-import { fieldValue, keysOf, scalarText } from './fields.ts';
+import { fieldValue, keysOf, referencesOf, scalarText } from './fields.ts';
 import { isObject, type JsonDocument, type JsonObject } from './json-document.ts';
 
 /** A phase, an epic or the like. */
 export interface Group {
   name: string;
+  /** Other groups, or tasks, as the file spells them. */
+  dependsOn: string[];
   object: JsonObject;
 }
 
@@ -42,6 +44,7 @@ function listKey(object: JsonObject): string | undefined {
   const keys = Object.keys(object)
     .filter((key) => typeof object[key] === 'object' && listNamed(key))
     .sort((a, b) => (listNamed(a)?.rank ?? 0) - (listNamed(b)?.rank ?? 0));
+  if (keys.length === 0) return undefined;
   const membersAt = (key: string): unknown[] => membersOf(object[key])?.flat() ?? [null];
   return (
     keys.find((key) => membersAt(key).some(hasStatus)) ??
@@ -92,14 +95,21 @@ export function findEntries(document: JsonDocument): Entries {
     for (const [step, object] of members) {
       const path = [...listPath, step];
       if (Array.isArray(object)) {
-        walk(object, path, [{ name: String(step), object: { status: isKeyed ? step : undefined } }, ...groups]);
+        walk(object, path, [
+          { name: String(step), dependsOn: [], object: { status: isKeyed ? step : undefined } },
+          ...groups,
+        ]);
       } else if (isObject(object)) {
         const id = scalarText(fieldValue(object, 'id') ?? (isKeyed ? step : undefined));
         const key = groupKey(object, path);
         if (key === undefined) entries.push({ object, path, id, groups });
         else {
           const name = id ?? scalarText(fieldValue(object, 'title')) ?? String(Number(step) + 1);
-          walk(object[key], [...path, key], [{ name, object }, ...groups]);
+          walk(
+            object[key],
+            [...path, key],
+            [{ name, dependsOn: referencesOf(fieldValue(object, 'dependsOn')), object }, ...groups],
+          );
         }
         if (entries.length > limits.tasks) throw pastLimit(document.source.path, 'tasks');
       } else {

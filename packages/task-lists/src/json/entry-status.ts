@@ -1,6 +1,6 @@
 import type { TaskSpec } from '@ralphd/contracts';
 import { fieldNamed, listNamed } from '../field-names.ts';
-import { doneValueFor, inCaseOf, statusOf } from '../status-words.ts';
+import { doneValueFor, inCaseOf, isUnstarted, statusOf } from '../status-words.ts';
 import type { Entry } from './entries.ts';
 import { fieldValue } from './fields.ts';
 import type { JsonObject } from './json-document.ts';
@@ -34,7 +34,7 @@ function usualValues(entries: Entry[], accepts: (value: unknown) => boolean): Ma
   for (const { object } of entries) {
     for (const key of statusKeys(object)) {
       const value = object[key];
-      if (!accepts(value) || /[(:]| [-–—]/.test(String(value))) continue;
+      if (!accepts(value) || (typeof value === 'string' && /[(:]| [-–—]/.test(value))) continue;
       const seen = counts.get(key) ?? new Map<unknown, number>();
       counts.set(key, seen.set(value, (seen.get(value) ?? 0) + 1));
     }
@@ -45,7 +45,8 @@ function usualValues(entries: Entry[], accepts: (value: unknown) => boolean): Ma
 /** What to write to mark each of `ticked` done, in the words of the list's other entries. */
 export function tickWrites(ticked: Entry[], entries: Entry[]): JsonWrite[] {
   const done = usualValues(entries, (value) => statusOf(value) === 'done');
-  const [usual] = done.size > 0 ? done : usualValues(entries, (value) => statusOf(value) === 'open');
+  const isAnyBare = ticked.some(({ object }) => statusKeys(object).length === 0);
+  const [usual] = done.size > 0 || !isAnyBare ? done : usualValues(entries, (value) => statusOf(value) === 'open');
   const doneValue = (key: string, old: unknown): unknown => {
     if (typeof old === 'boolean') return true;
     return done.get(key) ?? doneValueFor(/^status$/i.test(key) ? (old ?? '') : old);
@@ -63,12 +64,7 @@ export function tickWrites(ticked: Entry[], entries: Entry[]): JsonWrite[] {
 
 /** The status fields of a new entry. */
 export function openFields(entries: Entry[]): JsonObject {
-  const unstarted = usualValues(
-    entries,
-    (value) =>
-      statusOf(value) === 'open' &&
-      !/progress|ing$|block|review|fail|defer/i.test(String(value).replace(/pending/i, '')),
-  );
+  const unstarted = usualValues(entries, isUnstarted);
   const last = entries.at(-1)?.object ?? { passes: false };
   const fields = statusKeys(last).map((key) => {
     const value = last[key];
@@ -77,5 +73,6 @@ export function openFields(entries: Entry[]): JsonObject {
       unstarted.get(key) ?? (typeof value === 'string' && key !== 'passes' ? inCaseOf(value, 'pending') : false),
     ];
   });
-  return Object.fromEntries(fields);
+  // Without a status of its own, it would take its group's.
+  return fields.length === 0 && entries.at(-1)?.groups.length ? { passes: false } : Object.fromEntries(fields);
 }

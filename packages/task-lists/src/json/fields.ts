@@ -3,9 +3,9 @@ import { isObject, type JsonObject } from './json-document.ts';
 
 /** The object's keys for a field, the best name first. */
 export function keysOf(object: JsonObject, field: Field): string[] {
-  return Object.keys(object)
-    .filter((key) => fieldNamed(key)?.meaning === field)
-    .sort((a, b) => (fieldNamed(a)?.rank ?? 0) - (fieldNamed(b)?.rank ?? 0));
+  const keys: string[] = [];
+  for (const key in object) if (fieldNamed(key)?.meaning === field) keys.push(key);
+  return keys.length < 2 ? keys : keys.sort((a, b) => (fieldNamed(a)?.rank ?? 0) - (fieldNamed(b)?.rank ?? 0));
 }
 
 export function fieldValue(object: JsonObject, field: Field): unknown {
@@ -19,8 +19,9 @@ export function scalarText(value: unknown): string | undefined {
 
 /** Any value as text for an agent. */
 export function textOf(value: unknown): string {
+  if (typeof value === 'string') return value.trim();
   if (Array.isArray(value)) return value.map(textOf).filter(Boolean).join('\n');
-  if (!isObject(value)) return String(value ?? '').trim();
+  if (!isObject(value)) return String(value ?? '');
   return textOf(Object.entries(value).map(([key, child]) => labelled(key, child)));
 }
 
@@ -51,8 +52,9 @@ export function itemsOf(value: unknown): string[] {
 }
 
 /** The tasks that a dependency field names, as it spells them. */
-export function referencesOf(value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap(referencesOf);
+export function referencesOf(value: unknown, references: string[] = []): string[] {
+  if (Array.isArray(value)) for (const item of value) referencesOf(item, references);
   const text = scalarText(isObject(value) ? (fieldValue(value, 'id') ?? fieldValue(value, 'title')) : value);
-  return text === undefined ? [] : [text];
+  if (text !== undefined) references.push(text);
+  return references;
 }

@@ -11,7 +11,10 @@ export function isObject(value: unknown): value is JsonObject {
 
 function fitsDepth(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return true;
-  return levels > 0 && Object.values(value).every((child) => fitsDepth(child, levels - 1));
+  if (levels === 0) return false;
+  for (const child of Array.isArray(value) ? value : Object.values(value))
+    if (!fitsDepth(child, levels - 1)) return false;
+  return true;
 }
 
 const syntaxCauses: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
@@ -80,22 +83,5 @@ export class JsonDocument {
 
   place(path: JSONPath): string {
     return this.source.place(this.node(path)?.offset ?? 0);
-  }
-
-  /** Where each of these objects or arrays starts, by its path as JSON. It builds no tree. */
-  offsets(paths: JSONPath[]): Map<string, number> {
-    const wanted = new Set(paths.map((path) => JSON.stringify(path)));
-    const lastSteps = new Set(paths.map((path) => path.at(-1)));
-    const deepest = paths.reduce((most, path) => Math.max(most, path.length), 0);
-    const offsets = new Map<string, number>();
-    const enter = (offset: number, _length: number, _line: number, _column: number, at: () => JSONPath): boolean => {
-      const path = at();
-      if (lastSteps.has(path.at(-1)) && wanted.has(JSON.stringify(path))) offsets.set(JSON.stringify(path), offset);
-      return path.length < deepest;
-    };
-    // The visitor resumes after a skipped value only if it is told of ends too.
-    const leave = (): void => undefined;
-    visit(this.source.text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
-    return offsets;
   }
 }

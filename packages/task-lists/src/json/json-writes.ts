@@ -1,5 +1,6 @@
 import { type Edit, type JSONPath, type Node, parseTree } from 'jsonc-parser';
 import type { TextFile } from '../task-list.ts';
+import { containerOffsets } from './container-offsets.ts';
 import { childNode, type JsonDocument } from './json-document.ts';
 
 export interface JsonWrite {
@@ -58,7 +59,10 @@ function containerEdits(text: string, indent: () => string, { values }: JsonWrit
 export function writeJson(document: JsonDocument, writes: JsonWrite[]): TextFile {
   const { text, lineEnd } = document.source;
   const layout = { lineEnd, indentUnit: /^[ \t]+/m.exec(text)?.[0] ?? '  ' };
-  const offsets = document.offsets(writes.map((write) => write.path));
+  const offsets = containerOffsets(
+    text,
+    writes.map((write) => write.path),
+  );
   const edits = writes.flatMap((write) => {
     const start = offsets.get(JSON.stringify(write.path)) ?? text.length;
     const indent = (): string => /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start) + 1))?.[0] ?? '';

@@ -1,14 +1,15 @@
-import { taskSpec, UserError } from '@ralphd/contracts';
+import { UserError } from '@ralphd/contracts';
 import { fieldNamed } from '../field-names.ts';
 import { textIdMaker } from '../ids.ts';
 import type { Draft, ReportFault } from '../link-tasks.ts';
 import { priorityOf, unstatedPriority } from '../priority.ts';
-import type { Entry } from './entries.ts';
+import { oneLine } from '../title.ts';
+import type { Entry, Group } from './entries.ts';
 import { entryStatus } from './entry-status.ts';
 import { fieldValue, itemsOf, keysOf, referencesOf, textOf } from './fields.ts';
 import { isObject, type JsonDocument } from './json-document.ts';
-import { pointerOf, type Spec } from './specs.ts';
-import { type Slot, sortFields, type TaskFields, taskDetails } from './task-fields.ts';
+import type { Spec } from './specs.ts';
+import { type Slot, sortFields, type TaskFields, taskOf } from './task-fields.ts';
 
 /** A task of a JSON list, with all that it was read from. */
 export interface Member extends Draft {
@@ -22,7 +23,7 @@ export function linkSlots(fields: TaskFields, field: 'dependsOn' | 'blocks'): Sl
 }
 
 function referencesIn(slots: Slot[]): string[] {
-  return slots.flatMap((slot) => referencesOf(slot.value));
+  return referencesOf(slots.map((slot) => slot.value));
 }
 
 /** The text that names a task, and from which it gets its id if it has none. */
@@ -47,9 +48,13 @@ function priorities(document: JsonDocument, rows: { entry: Entry; fields: TaskFi
   if (stated.some((priority) => priority !== undefined)) return stated;
   const order = referencesOf(isObject(document.value) ? document.value.taskOrder : undefined);
   const positions = new Map<string | undefined, number>(order.map((id, index) => [id, index + 1]));
-  const phases = rows.map(({ entry: { id, object } }) => {
+  const outermost = [...new Set(rows.flatMap(({ entry }) => entry.groups.slice(-1)))];
+  const ordinals = new Map<Group | undefined, number>(outermost.map((group, index) => [group, index + 1]));
+  const phases = rows.map(({ entry: { id, object, groups } }) => {
     const phase = fieldValue(object, 'phase') ?? fieldValue(object, 'tier');
-    return positions.get(id) ?? (/\d/.test(String(phase)) ? priorityOf(phase) : undefined);
+    return (
+      positions.get(id) ?? ordinals.get(groups.at(-1)) ?? (/\d/.test(String(phase)) ? priorityOf(phase) : undefined)
+    );
   });
   const last = phases.reduce((most = 0, phase = 0) => Math.max(most, phase), 0);
   return phases.some((phase) => phase !== undefined) ? phases.map((phase) => phase ?? last) : phases;
@@ -57,8 +62,8 @@ function priorities(document: JsonDocument, rows: { entry: Entry; fields: TaskFi
 
 /** Whether each group numbers its tasks afresh, so that task 1 of phase 2 must become `2.1`. */
 function restartsNumbers(entries: Entry[]): boolean {
-  if (!entries.every(({ id = '', groups }) => groups.length > 0 && /^\d+$/.test(id))) return false;
-  const firstIds = new Map(entries.toReversed().map(({ id, groups }) => [groups[0], id]));
+  const numbered = entries.filter(({ id = '', groups }) => groups.length > 0 && /^\d+$/.test(id));
+  const firstIds = new Map(numbered.toReversed().map(({ id, groups }) => [groups[0], id]));
   return firstIds.size > 1 && new Set(firstIds.values()).size === 1;
 }
 
@@ -68,11 +73,7 @@ export function readMembers(
   specs: (Spec | undefined)[],
   report: ReportFault,
 ): Member[] {
-  const rows = entries.map((entry, index) => {
-    const spec = specs[index];
-    const fields = sortFields(spec ? [entry.object, spec.object] : [entry.object], pointerOf(entry)?.key);
-    return { entry, spec, fields };
-  });
+  const rows = entries.map((entry, index) => ({ entry, spec: specs[index], fields: sortFields(entry, specs[index]) }));
   const stated = priorities(document, rows);
   const unstated = unstatedPriority(stated);
   const idFromText = textIdMaker(new Set(entries.map((entry) => entry.id)));
@@ -94,21 +95,17 @@ export function readMembers(
       entry,
       spec,
       fields,
-      task: taskSpec({
+      task: taskOf(fields, {
         id,
-        title: (fields.chosen.title ? text : headline(text)) || id,
+        title: oneLine(fields.chosen.title ? text : headline(text)) || id,
         status: entryStatus(entry),
         priority: stated[index] ?? unstated,
         dependsOn: referencesIn(listed).map(fullId),
-        ...taskDetails(fields),
       }),
       blocks: referencesIn(linkSlots(fields, 'blocks')).map(fullId),
-      mentions: [
-        // A Markdown spec states dependencies in prose, so the entry's own field overrules it.
-        ...(listed.length === 0 ? referencesIn(needs) : []),
-        ...entry.groups.flatMap((group) => referencesOf(fieldValue(group.object, 'dependsOn')).map(groupName)),
-      ],
-      groups: entry.groups.flatMap((group) => [group.name, groupName(group.name)]),
+      // A Markdown spec states dependencies in prose, so the entry's own field overrules it.
+      mentions: listed.length === 0 ? referencesIn(needs) : undefined,
+      groups: entry.groups,
       place(field) {
         const inSpec =
           field !== 'id' && linkSlots(fields, field).findLast((slot) => referencesOf(slot.value).length > 0);
@@ -117,9 +114,4 @@ export function readMembers(
       },
     };
   });
-}
-
-/** Groups depend on groups, even where a task has the same id as one. */
-function groupName(name: string): string {
-  return `group ${name}`;
 }

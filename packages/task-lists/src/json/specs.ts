@@ -20,9 +20,8 @@ export function pointerOf({ object, id }: Entry): { key: string; path: string } 
   for (const key of keysOf(object, 'spec')) {
     const path = object[key];
     if (typeof path !== 'string' || !/^.*\.(json|md|markdown)$/i.test(path)) continue;
-    const isNamedForTask =
-      id !== undefined && posix.parse(path).name.replace(/^task-/i, '') === id.replace(/^task-/i, '');
-    if (/spec|task/i.test(key) || isNamedForTask || /(^|[\\/])tasks?[\\/]/i.test(path)) return { key, path };
+    if (/spec|task/i.test(key) || /(^|[\\/])tasks?[\\/]/i.test(path)) return { key, path };
+    if (id !== undefined && specName(posix.parse(path).name) === specName(id)) return { key, path };
   }
   return undefined;
 }

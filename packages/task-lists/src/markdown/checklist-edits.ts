@@ -4,7 +4,7 @@ import { Source } from '../source.ts';
 import type { TextFile } from '../task-list.ts';
 import { type BodyField, bodyLines, readBody } from './item-body.ts';
 import { idComment, itemIds, leadingId, pinnedId } from './item-ids.ts';
-import { isOptional } from './item-task.ts';
+import { sectionOf } from './item-task.ts';
 import { type Item, readItems } from './items.ts';
 import type { Line } from './lines.ts';
 import { taskLink } from './linked-files.ts';
@@ -83,7 +83,7 @@ export function addItem(
 ): { file: TextFile; id: string } {
   const { items, ids } = list;
   const { lineEnd, text } = source;
-  const outermost = items.filter((item) => !item.parent && !item.headings.some(isOptional));
+  const outermost = items.filter((item) => !item.parent && !sectionOf(item).optional);
   const model =
     outermost.findLast((item) => !/^\W*(completed|done)\b/i.test(item.headings[0] ?? '')) ?? outermost.at(-1);
   const next = items.findIndex((item) => model && !item.parent && item.line.offset > model.line.offset);

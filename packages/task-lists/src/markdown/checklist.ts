@@ -8,7 +8,7 @@ import { Source } from '../source.ts';
 import type { TaskList } from '../task-list.ts';
 import { addItem, editItem, tickItems } from './checklist-edits.ts';
 import { itemIds, leadingId } from './item-ids.ts';
-import { itemPriority, itemTask } from './item-task.ts';
+import { itemTask } from './item-task.ts';
 import { type Item, readItems } from './items.ts';
 import { type LinkedFile, readLinkedFiles } from './linked-files.ts';
 import { markdownSpec } from './markdown-spec.ts';
@@ -16,16 +16,16 @@ import { markdownSpec } from './markdown-spec.ts';
 /** A parent depends on its nested boxes, and hands down its priority and its being optional. */
 function draftsOf(source: Source, items: Item[], linked: (LinkedFile | undefined)[]): Draft[] {
   const ids = itemIds(items);
-  const stated = items.map(itemPriority);
-  const unstated = unstatedPriority(stated);
+  const rows = items.map((item, index) => ({ item, ...itemTask(item, ids.get(item) ?? '', linked[index]) }));
+  const unstated = unstatedPriority(rows.map((row) => row.priority));
   const drafts = new Map<Item | undefined, Draft>();
-  for (const [index, item] of items.entries()) {
+  for (const { item, task, priority, mentions } of rows) {
     const parent = drafts.get(item.parent)?.task;
-    const { task, mentions } = itemTask(item, ids.get(item) ?? '', linked[index]);
-    const priority = stated[index] ?? parent?.priority ?? unstated;
+    task.priority = priority ?? parent?.priority ?? unstated;
+    task.optional ||= Boolean(parent?.optional);
     parent?.dependsOn.push(task.id);
     drafts.set(item, {
-      task: { ...task, priority, dependsOn: [], optional: task.optional || Boolean(parent?.optional) },
+      task,
       mentions: mentions.filter((mention) => mention !== parent?.id),
       place: () => source.place(item.line.offset + item.lead.length),
     });

@@ -12,6 +12,9 @@ export interface Part {
   text: string;
 }
 
+/** The backslashes that `inert` adds. */
+const escapes = /^([ \t>]*\d*(?=\\[-*+•.)[])|[ \t]*[a-z *_]{1,34}(?=\\:))\\|\\(?=<!--)/gim;
+
 /** Reads `Depends on: T-1` and the like. A check must say that it is a command, and be written as code. */
 function labelledPart(text: string): Pick<Part, 'field' | 'text'> | undefined {
   const [whole, label = ''] = /^[*_]{0,2}([a-z ]{1,30})[*_]{0,2}:[*_]{0,2}\s+/i.exec(text) ?? [''];
@@ -23,57 +26,59 @@ function labelledPart(text: string): Pick<Part, 'field' | 'text'> | undefined {
   return command ? { field: 'check', text: command[1] ?? command[2] ?? '' } : undefined;
 }
 
-export function readBody(body: Line[]): Part[] {
-  const blocks: { lines: Line[]; bulletIndent?: number }[] = [];
+/** Splits at each outermost bullet and each labelled line. */
+function blocksOf(body: Line[]): { lines: Line[]; bulletIndent?: number }[] {
+  const blocks: { lines: Line[]; bulletIndent?: number; isLabelled: boolean }[] = [];
   for (const line of body) {
     const block = blocks.at(-1);
     const indent = line.text.search(/\S/);
-    const startsBullet = line.kind === 'text' && bulletPattern.test(line.text);
-    const isLabelled = (each: Line | undefined): boolean =>
-      each?.kind === 'text' && Boolean(labelledPart(each.text.trim()));
+    const isBullet = line.kind === 'text' && bulletPattern.test(line.text);
+    const isLabelled = line.kind === 'text' && labelledPart(line.text.trim()) !== undefined;
     const continues =
       block?.bulletIndent === undefined
-        ? !startsBullet && !isLabelled(line) && !isLabelled(block?.lines[0])
+        ? !isBullet && !isLabelled && !block?.isLabelled
         : indent < 0 || indent > block.bulletIndent;
     if (block && continues) block.lines.push(line);
-    else blocks.push({ lines: [line], bulletIndent: startsBullet ? indent : undefined });
+    else blocks.push({ lines: [line], bulletIndent: isBullet ? indent : undefined, isLabelled });
   }
-  return blocks.flatMap(({ lines, bulletIndent }): Part[] => {
+  return blocks;
+}
+
+function withBlankBullet(line: Line): Line {
+  return { ...line, text: line.text.replace(bulletPattern, (lead) => ' '.repeat(lead.length)) };
+}
+
+/** A nested bullet is a step and other text is the description, unless a label says otherwise. */
+export function readBody(body: Line[]): Part[] {
+  const parts: Part[] = [];
+  for (const { lines, bulletIndent } of blocksOf(body)) {
     const isBullet = bulletIndent !== undefined;
-    const blankBullet = (line: Line): Line => ({
-      ...line,
-      text: line.text.replace(bulletPattern, (lead) => ' '.repeat(lead.length)),
-    });
-    const text = joinLines(lines.map((line, index) => (isBullet && index === 0 ? blankBullet(line) : line)));
+    const written = joinLines(lines.map((line, index) => (isBullet && index === 0 ? withBlankBullet(line) : line)));
+    if (!written) continue;
+    const { field, text } = labelledPart(written) ?? { field: isBullet ? 'steps' : 'description', text: written };
     const filled = lines.slice(lines.findIndex(hasText), lines.findLastIndex(hasText) + 1);
-    if (!text) return [];
-    return [
-      {
-        lines: filled,
-        field: isBullet ? 'steps' : 'description',
-        text: text.replace(/\\(?=\[.?\]|<!--)/g, ''),
-        ...labelledPart(text),
-      },
-    ];
-  });
+    parts.push({ lines: filled, field, text: text.replace(escapes, '$1') });
+  }
+  return parts;
 }
 
 function hasText(line: Line): boolean {
   return line.text.trim() !== '';
 }
 
-/** Keeps a box or a comment in a task's text from being read as part of the list, and closes an open fence. */
+/** Keeps a bullet, a label or a comment in a task's text from being read as part of the list. Closes an open fence. */
 function inert(text: string): string[] {
   const lines = text
     .trim()
-    .replace(/\[.?\](?=\s)|<!--/g, '\\$&')
-    .split(/\r\n?|\n/);
+    .split(/\r\n?|\n/)
+    .map((line) => (labelledPart(line.trim()) ? line.replace(':', '\\:') : line))
+    .map((line) => line.replace(/^([\s>]*\d*)([-*+•.)]\s|\[.?\])/, '$1\\$2').replaceAll('<!--', '\\<!--'));
   const fences = lines.flatMap((line) => /^\s*(`{3,}|~{3,})/.exec(line)?.[1] ?? []);
   return fences.length % 2 === 1 ? [...lines, fences.at(-1) ?? ''] : lines;
 }
 
-function bullet(text: string): string[] {
-  return inert(text).map((line, index) => (index === 0 ? '- ' : '  ') + line);
+function bullet(label: string, text: string): string[] {
+  return inert(text).map((line, index) => (index === 0 ? `- ${label}` : '  ') + line);
 }
 
 /** The lines, not yet indented, that `readBody` reads back as this field. */
@@ -83,18 +88,14 @@ export function bodyLines(field: BodyField, change: TaskEdit): string[] {
     case 'description':
       return description?.trim() ? inert(description) : [];
     case 'steps':
-      return steps.flatMap((step) => bullet(labelledPart(step) ? `Steps: ${step}` : step));
+      return steps.flatMap((step) => bullet('', step));
     case 'criteria':
-      return criteria.flatMap((criterion) => bullet(`Acceptance: ${criterion}`));
+      return criteria.flatMap((criterion) => bullet('Acceptance: ', criterion));
     case 'dependsOn':
-      return dependsOn.length > 0 ? bullet(`Depends on: ${dependsOn.join(', ')}`) : [];
+      return dependsOn.length > 0 ? bullet('Depends on: ', dependsOn.join(', ')) : [];
     case 'check':
-      return check
-        ? `- Check command: ${check.includes('`') ? `\`\` ${check} \`\`` : `\`${check}\``}`
-            .replaceAll('\n', '\n  ')
-            .split('\n')
-        : [];
+      return check ? bullet('Check command: ', check.includes('`') ? `\`\` ${check} \`\`` : `\`${check}\``) : [];
     case 'priority':
-      return priority === undefined ? [] : bullet(`Priority: ${priority}`);
+      return priority === undefined ? [] : bullet('Priority: ', String(priority));
   }
 }

@@ -11,7 +11,7 @@ const stop = '(?:[:.)]| [-–—])';
 const idPatterns = [
   String.raw`(?:\*\*|\[|\x60)(?:Task )?(${anyId})${stop}?(?:\*\*|\](?!\()|\x60)${stop}?\s+`,
   String.raw`(?:\*\*|\[)?(?:Task )?(${anyId})${stop}\s+`,
-  String.raw`(?:\*\*|\[)?((?:TASK|US|T)-${number}|T\d{2,}|[A-Z]{1,12}-0\d+|\d{1,2}(?:\.\d{1,2})+[a-z]?)\s+`,
+  String.raw`(?:\*\*|\[)?((?:TASK|US|T)-${number}|T\d{2,}|[A-Z]{1,12}-0\d+|\d{1,2}(?:\.\d{1,2})+[a-z]?)\s+(?![KMGT]i?B\b|ms\b|seconds?\b)`,
 ].map((pattern) => new RegExp(`^${pattern}`));
 
 /** The id that opens an item's text, and all the characters that it takes up there. */
@@ -34,22 +34,27 @@ export function pinnedId(text: string): string | undefined {
 const resultNote =
   /^\W*(done|completed?|finished|fixed|implemented|verified|blocked|notes?|result|commit|rechazado|\d{4}-\d\d)\b/i;
 
+const noteStart = / (?:[-–—→|]|--|[-=]>) |[.;] | [*_]{0,2}[([]| [*_]{1,2}(?=\w+:)|[✅✓✔]|: (?=done\b)| (?=DONE\b)/u;
+/** As in `API - add paging`. Other tasks will share the label, so it doesn't name one by itself. */
+const oneWordLabel = /^\S+ [-–—|] (?!\w+ed\b)/;
+
 /** An item's text, cut wherever an appended note could start, and without what is plainly such a note. */
 function clauses(item: Item): string[] {
-  const parts = withoutComments(item.text).split(
-    / (?:[-–—→|]|--|[-=]>) |[.;] | [*_]{0,2}[([]|[✅✓✔]|: (?=done\b)| (?=DONE\b)/u,
-    12,
-  );
+  const parts = withoutComments(item.text).split(noteStart, 12);
   const noteAt = parts.findIndex((part, index) => index > 0 && resultNote.test(part));
-  const kept = (noteAt < 0 ? parts : parts.slice(0, noteAt)).filter((part) => plainWord(part) !== '');
-  // One word, as in `API - add paging`, is a label that other tasks will share.
-  const opening = kept.splice(0, /\S\s+\S/.test(kept[0] ?? '') ? 1 : 2).join('');
-  return [plainWord(opening) || item.text.trim(), plainWord(item.headings[0] ?? ''), ...kept.map(plainWord)];
+  const kept = (noteAt < 0 ? parts : parts.slice(0, noteAt)).map(plainWord).filter(Boolean);
+  const opening = kept.splice(0, oneWordLabel.test(item.text) ? 2 : 1).join('');
+  return [opening || item.text.trim(), ...kept];
 }
 
-/** For each item, as few clauses as tell it from the others. Its heading counts as the second. */
+/**
+ * For each item, as few clauses as tell it from the others, and then its heading. Where one item has nothing but the
+ * shared opening, the others may be the same text with a note, so there the heading comes first.
+ */
 function distinctTexts(siblings: Item[]): Map<Item, string> {
   let rivals = siblings.map((item) => ({ item, rest: clauses(item), text: '' }));
+  const bare = new Set(rivals.filter(({ rest }) => rest.length === 1).map(({ rest }) => rest[0]));
+  for (const { item, rest } of rivals) rest.splice(bare.has(rest[0]) ? 1 : rest.length, 0, item.headings[0] ?? '');
   const texts = new Map<Item, string>();
   while (rivals.length > 0) {
     const counts = new Map<string, number>();

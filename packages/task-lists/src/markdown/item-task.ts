@@ -1,6 +1,7 @@
 import { type TaskSpec, Tier } from '@ralphd/contracts';
 import { fieldNamed, plainWord } from '../field-names.ts';
 import { priorityOf } from '../priority.ts';
+import { oneLine } from '../title.ts';
 import { type BodyField, readBody } from './item-body.ts';
 import { leadingId } from './item-ids.ts';
 import type { Item } from './items.ts';
@@ -8,10 +9,11 @@ import { withoutComments } from './lines.ts';
 import type { LinkedFile } from './linked-files.ts';
 
 const effortMarker = /\[esfuerzo (low|med|high)\]/i;
+const priorityTag = /(?:^|[[(*])(P\d)[\])*:]/;
 const optionalHeading = /^(optional|future|futureenhancements|futurework|nicetohaves?|stretchgoals|opcional)$/;
 
 /** The whole title must say so, apart from a remark: `Optional (later)` does, `Optional chaining` doesn't. */
-export function isOptional(heading: string): boolean {
+function isOptional(heading: string): boolean {
   return optionalHeading.test(plainWord(heading.split(/ [-–—(/]|:/, 1).join())) || /\(optional\)/i.test(heading);
 }
 
@@ -23,12 +25,21 @@ function headingPriority(heading: string): number | undefined {
   return words.map(priorityOf).find((priority) => priority !== undefined);
 }
 
-/** The priority that the item states, or else its nearest parent or heading. */
-export function itemPriority(item: Item): number | undefined {
-  const label = readBody(item.body).find((part) => part.field === 'priority')?.text;
-  const own = priorityOf(label ?? /(?:^|[[(*])(P\d)[\])*:]/.exec(item.text)?.[1]);
-  if (own !== undefined || item.parent) return own;
-  return item.headings.map(headingPriority).find((priority) => priority !== undefined);
+interface Section {
+  priority: number | undefined;
+  optional: boolean;
+}
+
+const sectionsByHeadings = new WeakMap<string[], Section>();
+
+/** What the headings above an item say about it. The nearest priority counts. */
+export function sectionOf({ headings }: Item): Section {
+  const section = sectionsByHeadings.get(headings) ?? {
+    priority: headings.map(headingPriority).find((priority) => priority !== undefined),
+    optional: headings.some(isOptional),
+  };
+  sectionsByHeadings.set(headings, section);
+  return section;
 }
 
 function itemTitle(item: Item, id: string, linked: LinkedFile | undefined): string {
@@ -36,16 +47,21 @@ function itemTitle(item: Item, id: string, linked: LinkedFile | undefined): stri
   let text = withoutComments(item.text).replace(effortMarker, '');
   if (linked) text = text.replace(linked.link, () => (/\.md\W?$/i.test(linked.label) ? '' : linked.label));
   if (lead?.id === id) text = text.slice(leadingId(text)?.written.length ?? 0);
-  const title = text.replace(/(`[^`]*`)|\*\*/g, '$1').trim();
+  const title = oneLine(text.replace(/(`[^`]*`)|\*\*/g, '$1'));
   return title.replace(/\\(?=<!--)/g, '') || linked?.label || id;
 }
 
-/** What an item, the lines under it and its linked file say. `mentions` are its dependencies, in prose. */
-export function itemTask(
-  item: Item,
-  id: string,
-  linked: LinkedFile | undefined,
-): { task: Omit<TaskSpec, 'priority' | 'dependsOn'>; mentions: string[] } {
+export interface ItemTask {
+  task: TaskSpec;
+  /** Only where the item states one, or its heading does and it has no parent. */
+  priority: number | undefined;
+  /** Its dependencies, in prose. */
+  mentions: string[];
+}
+
+/** What an item, the lines under it and its linked file say. */
+export function itemTask(item: Item, id: string, linked: LinkedFile | undefined): ItemTask {
+  const section = sectionOf(item);
   const parts = readBody(item.body);
   const own = (field: BodyField): string[] => parts.filter((part) => part.field === field).map((part) => part.text);
   const sections = Object.entries(linked?.sections ?? {}).map(([name, value]) => ({
@@ -72,17 +88,22 @@ export function itemTask(
     ...others.map(({ name, value }) => `${name}:\n${[value].flat().join('\n')}`),
   ];
   return {
+    priority:
+      priorityOf(own('priority')[0] ?? priorityTag.exec(item.text)?.[1]) ??
+      (item.parent ? undefined : section.priority),
     mentions: own('dependsOn'),
     task: {
       id,
       title: itemTitle(item, id, linked),
       status: item.status,
+      priority: 0,
+      dependsOn: [],
       description: texts('description').filter(Boolean).join('\n\n'),
       steps,
       criteria: texts('criteria'),
       notes: notes.join('\n'),
       pages: [],
-      optional: item.isStarred || item.headings.some(isOptional),
+      optional: item.isStarred || section.optional,
       choice: tier ? { tier } : {},
       ...(check && { check }),
       ...(item.headings[0] && { category: item.headings[0] }),

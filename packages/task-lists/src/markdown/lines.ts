@@ -19,7 +19,7 @@ parser.core.ruler.enableOnly(['normalize', 'block']);
 export const bulletPattern = /^([\s>]*)([-*+•]|\d{1,9}[.)])\s+/;
 
 export function withoutComments(text: string): string {
-  return text.includes('<!--') ? text.replace(/(`[^`]*`)|<!--.*?(?:-->|$)/g, '$1') : text;
+  return text.includes('<!--') ? text.replace(/(`[^`]*`)|(?<!\\)<!--.*?(?:-->|$)/g, '$1') : text;
 }
 
 /** A comment may open anywhere in a line, which is more than CommonMark allows around a list. */
@@ -31,18 +31,20 @@ function markComments(lines: Line[]): void {
       opened = undefined;
     }
     if (opened !== undefined || line.kind === 'code' || !line.text.includes('<!--')) continue;
-    const prose = line.text.replace(/`[^`]*`/g, '');
+    const prose = line.text.replace(/`[^`]*`|\\<!--/g, '');
     if (prose.lastIndexOf('<!--') > prose.lastIndexOf('-->')) opened = index;
   }
 }
 
 /** The parser finds the code and the headings. Boxes are found by line, as the tools that write these lists do. */
 export function readLines(source: Source): Line[] {
-  const texts = source.text.split(/\r\n?|\n/, limits.lines + 1);
+  // Text that was pasted from a web page has no-break spaces.
+  const spaced = source.text.replaceAll('\u00A0', ' ');
+  const texts = spaced.split(/\r\n?|\n/, limits.lines + 1);
   if (texts.length > limits.lines) throw pastLimit(source.path, 'lines');
   const starts = source.lineStarts;
   const lines = texts.map((text, index): Line => ({ text, offset: starts[index] ?? 0, kind: 'text' }));
-  const tokens = parser.parse(source.text, {});
+  const tokens = parser.parse(spaced, {});
   for (const [index, { type, map, tag, level, markup, content }] of tokens.entries()) {
     if (type !== 'fence' && (type !== 'heading_open' || level > 0)) continue;
     const block = lines.slice(...(map ?? [0, 0]));
@@ -51,14 +53,14 @@ export function readLines(source: Source): Line[] {
     if (!first || !last) continue;
     if (type === 'fence') {
       for (const line of block) line.kind = 'code';
-      if (level === 0 && !last.text.includes(markup) && /^\s*[-*+] \[ \]/m.test(content)) {
+      if (level === 0 && !last.text.includes(markup) && /^[ \t]*[-*+] \[ \]/m.test(content)) {
         throw new UserError(
           `${source.place(first.offset)}: this code fence is never closed, so it hides the tasks below.`,
           `Close it with ${markup}.`,
         );
       }
     } else if (!block.some((line) => bulletPattern.test(line.text) && line.text.includes('['))) {
-      first.heading = { depth: Number(tag.slice(1)), title: tokens[index + 1]?.content ?? '' };
+      first.heading = { depth: Number(tag.slice(1)), title: tokens[index + 1]?.content.slice(0, 200) ?? '' };
       if (last !== first) last.kind = 'comment';
     }
   }

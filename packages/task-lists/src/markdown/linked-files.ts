@@ -22,11 +22,12 @@ export function taskLink(text: string): { link: string; label: string; target: s
 }
 
 /** Each item's task file, where it links to one that exists. */
-export function readLinkedFiles(
+export async function readLinkedFiles(
   list: Source,
   items: Item[],
   read: ReadProjectFile,
 ): Promise<(LinkedFile | undefined)[]> {
+  if (!/\.md>?\)/i.test(list.text)) return [];
   const loaded = new Map<string, Promise<Pick<LinkedFile, 'source' | 'sections'> | null>>();
   return mapInBatches(items, async (item) => {
     const link = taskLink(item.text);
