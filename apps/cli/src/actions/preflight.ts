@@ -53,7 +53,7 @@ export async function offerRemedies(
   client: Client,
   request: LoopRequest,
   items: PreflightItem[],
-  offered = new Set<string>(),
+  offered: Set<string>,
 ): Promise<boolean> {
   const { askYesOrNo } = await import('../terminal/questions.ts');
   let taken = false;

@@ -1,21 +1,16 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { type Client, PreflightError } from '@ralphd/client';
-import { type LoopDetail, type LoopRequest, maxTextLength, UserError } from '@ralphd/contracts';
+import { type LoopRequest, maxTextLength, UserError } from '@ralphd/contracts';
 import { distance } from 'fastest-levenshtein';
 import type { Daemon } from '../daemon/daemon.ts';
 import { type FollowFlags, followLoop } from '../follow/follow-loop.ts';
-import { checklist } from '../terminal/checklist.ts';
-import { Interrupted } from '../terminal/failure.ts';
 import { loopHeader } from '../terminal/loop-summary.ts';
-import { canAsk, print, report } from '../terminal/output.ts';
+import { canAsk } from '../terminal/output.ts';
 import { printable } from '../terminal/printable.ts';
-import { offerRemedies } from './preflight.ts';
 import { inLoop, inProject, type LoopInput } from './scope.ts';
 import { existingPath, type SettingsFlags, settingsOf } from './settings-flags.ts';
+import { startAndFollow, type ViewFlags } from './start-and-follow.ts';
 
-interface StartInput extends SettingsFlags, FollowFlags {
-  detach?: boolean;
-}
+type StartInput = SettingsFlags & ViewFlags;
 
 const eventsReplayed = 40;
 
@@ -99,54 +94,11 @@ export async function applyProposals(daemon: Daemon, input: StartInput & { ids?:
 export async function attach(daemon: Daemon, input: LoopInput & FollowFlags): Promise<number> {
   const { client, loopId } = await inLoop(daemon, input);
   const [earliest] = await client.listEvents({ loopId, limit: eventsReplayed });
-  if (!input.json) await printHeader(daemon, await client.getLoop({ loopId }), process.stdout);
-  return followLoop(daemon, loopId, (earliest?.seq ?? 1) - 1, input);
+  const { address } = await daemon.ensure();
+  const header = [...loopHeader(printable(await client.getLoop({ loopId })), address.url), ''];
+  return followLoop(daemon, { loopId, after: (earliest?.seq ?? 1) - 1, header }, input);
 }
 
 function requestOf(daemon: Daemon, flags: SettingsFlags): LoopRequest {
   return { path: process.cwd(), flags: settingsOf(flags), env: daemon.env };
-}
-
-async function startAndFollow(
-  daemon: Daemon,
-  input: StartInput,
-  request: LoopRequest,
-  start = (client: Client): Promise<LoopDetail> => client.startLoop(request),
-): Promise<number> {
-  const client = await daemon.connect();
-  let loop: LoopDetail;
-  try {
-    loop = await startUnlessInterrupted(client, start);
-  } catch (error) {
-    if (!(error instanceof PreflightError)) throw error;
-    print([...checklist(printable(error.items)), ''], process.stderr);
-    if (canAsk(input) && (await offerRemedies(client, request, error.items)))
-      return startAndFollow(daemon, input, request, start);
-    throw new UserError('Preflight failed, so no loop was started.', '', 'preflight');
-  }
-  if (!input.json) await printHeader(daemon, loop, input.detach ? process.stderr : process.stdout);
-  if (!input.detach) return followLoop(daemon, loop.id, 0, input);
-  report(input, loop, ({ id }) => id);
-  return 0;
-}
-
-/** The daemon starts the loop even if this process has gone, so a Ctrl-C during preflight waits to stop it. */
-async function startUnlessInterrupted(
-  client: Client,
-  start: (client: Client) => Promise<LoopDetail>,
-): Promise<LoopDetail> {
-  let interrupted = false;
-  const interrupt = (): void => {
-    interrupted = true;
-    print('Stopping as soon as preflight has ended.', process.stderr);
-  };
-  process.once('SIGINT', interrupt);
-  const loop = await start(client).finally(() => process.off('SIGINT', interrupt));
-  if (!interrupted) return loop;
-  await client.stopLoop({ loopId: loop.id, now: true });
-  throw new Interrupted();
-}
-
-async function printHeader(daemon: Daemon, loop: LoopDetail, stream: NodeJS.WriteStream): Promise<void> {
-  print([...loopHeader(printable(loop), (await daemon.ensure()).address.url), ''], stream);
 }

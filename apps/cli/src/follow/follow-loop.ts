@@ -1,21 +1,12 @@
 import type { Client } from '@ralphd/client';
-import {
-  describeError,
-  exitCodes,
-  hasEnded,
-  type Judgment,
-  type LoopDetail,
-  type StateEvent,
-  UserError,
-} from '@ralphd/contracts';
+import { describeError, exitCodes, hasEnded, type Judgment, type LoopDetail, UserError } from '@ralphd/contracts';
 import type { Daemon } from '../daemon/daemon.ts';
-import { judgmentLines, planOutline } from '../terminal/decisions.ts';
-import { indent } from '../terminal/layout.ts';
 import { loopSummary } from '../terminal/loop-summary.ts';
-import { canAsk, colors, isTerminal, type JsonFlag, print, printJson } from '../terminal/output.ts';
+import { canAsk, isTerminal, type JsonFlag, print, printJson } from '../terminal/output.ts';
 import { printable, printableText } from '../terminal/printable.ts';
-import { clock, marks } from '../terminal/wording.ts';
-import { type LoopView, plainView, silentView } from './loop-view.ts';
+import { marks } from '../terminal/wording.ts';
+import { plainView, silentView } from './loop-view.ts';
+import { eventLines, introduce } from './scrolling-lines.ts';
 import { watchLoop } from './watch-loop.ts';
 
 export interface FollowFlags extends JsonFlag {
@@ -26,8 +17,13 @@ export interface FollowFlags extends JsonFlag {
 /** With `--no-wait`, how long a restart of the daemon may take. */
 const restartMs = 30_000;
 
-/** Shows a loop's events after a seq until it ends, then its summary. Resolves to the exit code. */
-export async function followLoop(daemon: Daemon, loopId: string, after: number, flags: FollowFlags): Promise<number> {
+/** Prints a header, a loop's events after a seq until it ends, and its summary. Resolves to the exit code. */
+export async function followLoop(
+  daemon: Daemon,
+  { loopId, after, header }: { loopId: string; after: number; header: string[] },
+  flags: FollowFlags,
+): Promise<number> {
+  let view = flags.json ? silentView : plainView;
   const send = async (request: (client: Client) => Promise<unknown>): Promise<void> => {
     try {
       const running = await daemon.find();
@@ -37,9 +33,6 @@ export async function followLoop(daemon: Daemon, loopId: string, after: number, 
       view.print([`${marks.bad} ${printableText(describeError(error))}`]);
     }
   };
-  const view = await openView(flags, ({ id }, answer) =>
-    send((client) => client.answerJudgment({ judgmentId: id, answer })),
-  );
   const shown = new Set<number>();
   let interrupts = 0;
   let lost = false;
@@ -56,6 +49,14 @@ export async function followLoop(daemon: Daemon, loopId: string, after: number, 
     ]);
     void send((client) => client.stopLoop({ loopId, now }));
   });
+
+  view.print(header);
+  if (!flags.json && isTerminal()) {
+    const { LiveView } = await import('./live-view.ts');
+    const answer = ({ id }: Judgment, answer: string): void =>
+      void send((client) => client.answerJudgment({ judgmentId: id, answer }));
+    view = new LiveView(canAsk(flags) ? answer : undefined);
+  }
 
   async function untilOver(): Promise<{ client: Client; loop: LoopDetail }> {
     const onLanes = (lanes: LoopDetail['lanes']): void => view.updateLanes?.(printable(lanes));
@@ -93,35 +94,4 @@ export async function followLoop(daemon: Daemon, loopId: string, after: number, 
   if (flags.json) printJson(loop);
   else print(loopSummary(printable(loop), printable(await client.listIterations({ loopId, limit: 200 }))));
   return interrupts > 1 ? exitCodes.interrupted : (loop.exitCode ?? exitCodes.workLeft);
-}
-
-async function openView(flags: FollowFlags, onAnswer: (judgment: Judgment, answer: string) => void): Promise<LoopView> {
-  if (flags.json) return silentView;
-  if (!isTerminal()) return plainView;
-  const { LiveView } = await import('./live-view.ts');
-  return new LiveView(canAsk(flags) ? onAnswer : undefined);
-}
-
-function eventLines({ at, level, text }: StateEvent): string[] {
-  if (level === 'quiet') return [];
-  const [first, ...rest] = text.split('\n');
-  const mark = level === 'info' ? colors.dim('·') : marks[level];
-  return [`${colors.dim(clock(at))} ${mark} ${first}`, ...indent(rest.join('\n'), ' '.repeat(11))];
-}
-
-async function introduce(client: Client, judgment: Judgment): Promise<string[]> {
-  const { id, loopId, kind, hasDiff } = judgment;
-  // The question stands without its outline, if the daemon goes away just now.
-  const review = kind === 'plan' ? await client.getPlan({ loopId }).catch(() => null) : null;
-  const hints = [
-    kind === 'plan' && `Read all of it: ralphd plan show ${loopId}`,
-    hasDiff && `See the work: ralphd judgment show ${id}`,
-    `Answer in the dashboard, or with: ralphd judgment answer ${id} "TEXT"`,
-  ];
-  return [
-    '',
-    ...judgmentLines(judgment, review ? planOutline(printable(review.plan)) : []),
-    ...hints.flatMap((hint) => (hint ? [`  ${colors.dim(hint)}`] : [])),
-    '',
-  ];
 }

@@ -107,7 +107,8 @@ test('docs/commands.md is up to date', async () => {
   const cell = (text: string) => text.replaceAll('|', '\\|').replaceAll('<', '&lt;');
   const row = (name: string, { description, argChoices }: Pick<Option, 'description' | 'argChoices'>) =>
     `| \`${name}\` | ${cell(description)}${argChoices ? ` (${argChoices.map((choice) => `\`${choice}\``).join(', ')})` : ''} |`;
-  const table = (rows: string[]) => (rows.length > 0 ? [['| | |', '| --- | --- |', ...rows].join('\n')] : []);
+  const table = (rows: string[]) =>
+    rows.length > 0 ? [['| Argument or flag | Meaning |', '| --- | --- |', ...rows].join('\n')] : [];
   const runFlags = commands[0].options;
 
   const sections = commands.flatMap((command) => {
