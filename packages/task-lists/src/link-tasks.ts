@@ -61,7 +61,7 @@ export function linkTasks(drafts: Draft[], report: ReportFault): TaskSpec[] {
   const known = (draft: Draft, field: 'dependsOn' | 'blocks', reference: string): string[] => {
     const ids = resolve(reference);
     if (ids) return ids;
-    const claim = `${draft.task.id} ${field === 'blocks' ? 'blocks' : 'depends on'} "${reference}"`;
+    const claim = `${draft.task.id} ${field === 'blocks' ? 'blocks' : 'depends on'} "${reference.slice(0, 200)}"`;
     const fix = 'Write the id of one task in the list, or remove the dependency.';
     report(new UserError(`${draft.place(field)}: ${claim}, which is an unknown task.`, fix));
     return [];

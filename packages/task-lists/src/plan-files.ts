@@ -8,7 +8,7 @@ export const planPaths = {
   progress: '.agent/logs/LOG.md',
 } as const;
 
-export function jsonFile(path: string, value: unknown): TextFile {
+function jsonFile(path: string, value: unknown): TextFile {
   return { path, content: `${JSON.stringify(value, null, 2)}\n` };
 }
 

@@ -1,7 +1,7 @@
 import type { ReadProjectFile } from '@ralphd/contracts';
 import { readTaskList, type TaskList, type TextFile } from './index.ts';
 
-export interface Project {
+interface Project {
   read: ReadProjectFile;
   /** Every path that was asked for, in order. */
   asked: string[];

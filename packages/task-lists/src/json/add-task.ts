@@ -13,7 +13,7 @@ import type { Member } from './members.ts';
 import { pointerOf } from './specs.ts';
 
 /** The id that a new task would get and, in a list laid out as PageAI's is, the key that points to its spec. */
-export interface Vacancy {
+interface Vacancy {
   id: string;
   pointerKey?: string;
 }

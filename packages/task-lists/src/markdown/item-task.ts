@@ -51,7 +51,7 @@ function itemTitle(item: Item, id: string, linked: LinkedFile | undefined): stri
   return title.replace(/\\(?=<!--)/g, '') || linked?.label || id;
 }
 
-export interface ItemTask {
+interface ItemTask {
   task: TaskSpec;
   /** Only where the item states one, or its heading does and it has no parent. */
   priority: number | undefined;
