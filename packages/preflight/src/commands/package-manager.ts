@@ -1,6 +1,7 @@
 import type { ReadProjectFile } from '@ralphd/contracts';
 import { dependencyNames, type Manifest, parseManifest } from './manifest.ts';
 import type { ProjectCommands } from './project-commands.ts';
+import { foldersAbove } from './project-files.ts';
 
 const managers = {
   pnpm: { locks: ['pnpm-lock.yaml'], locked: 'install --frozen-lockfile', unlocked: 'install --no-lockfile' },
@@ -14,7 +15,6 @@ const managers = {
 };
 const modernYarn = { locked: 'install --immutable', unlocked: 'install --no-immutable' };
 const managerNames = Object.keys(managers) as ManagerName[];
-const foldersAbove = ['../', '../../', '../../../', '../../../../'];
 
 export type ManagerName = keyof typeof managers;
 

@@ -2,6 +2,9 @@ import type { ReadProjectFile } from '@ralphd/contracts';
 import { parse } from 'smol-toml';
 import type { z } from 'zod';
 
+/** Where a monorepo's root is looked for. */
+export const foldersAbove = ['../', '../../', '../../../', '../../../../'];
+
 /** Reads each file once, and gives it as if it had been saved with no BOM and with plain line ends. */
 export function cleanReader(read: ReadProjectFile): ReadProjectFile {
   const known = new Map<string, Promise<string | null>>();

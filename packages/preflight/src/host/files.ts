@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { Environment, ReadProjectFile } from '@ralphd/contracts';
 import which from 'which';
-import { cleanText } from '../commands/project-files.ts';
+import { cleanText, foldersAbove } from '../commands/project-files.ts';
 
 /** Null for anything but a readable, regular file, so that a pipe or a device can't hang preflight. */
 export function readText(...path: string[]): string | null {
@@ -37,4 +37,18 @@ export function findProgram(name: string, env: Environment): string | null {
   const folders = (env.PATH ?? '').split(':').filter((folder) => isAbsolute(folder));
   // Given no path, `which` would search this process's own.
   return which.sync(name, { path: folders.join(':') || '/dev/null', nothrow: true });
+}
+
+export function subfolders(folder: string, pattern: RegExp): string[] {
+  try {
+    return readdirSync(folder).flatMap((name) => (pattern.test(name) ? [join(folder, name)] : []));
+  } catch {
+    return [];
+  }
+}
+
+/** The text of every file of that name from the project's folder up to a monorepo's root. */
+export async function readUpwards(projectDir: string, file: string): Promise<string> {
+  const read = checkoutReader(projectDir);
+  return (await Promise.all(['', ...foldersAbove].map((folder) => read(folder + file)))).join('\n');
 }

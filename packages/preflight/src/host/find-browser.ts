@@ -1,7 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Environment } from '@ralphd/contracts';
-import { findProgram, homeFolder } from './files.ts';
+import { findProgram, homeFolder, subfolders } from './files.ts';
 
 const programs = [
   'google-chrome-stable',
@@ -42,12 +42,4 @@ function playwrightBrowsers(env: Environment): string[] {
     .flatMap((cache) => subfolders(cache, /^chromium/).sort((a, b) => b.localeCompare(a, 'en', { numeric: true })))
     .flatMap((build) => subfolders(build, /^chrome-/))
     .flatMap((folder) => playwrightPrograms.map((program) => join(folder, program)));
-}
-
-function subfolders(folder: string, pattern: RegExp): string[] {
-  try {
-    return readdirSync(folder).flatMap((name) => (pattern.test(name) ? [join(folder, name)] : []));
-  } catch {
-    return [];
-  }
 }

@@ -1,0 +1,44 @@
+import type { Environment } from '@ralphd/contracts';
+import { parse } from 'dotenv';
+import { expand } from 'dotenv-expand';
+import { readText } from '../host/files.ts';
+
+/** In the order in which Next.js reads them in development: the first that sets a variable wins. */
+export const envFiles = ['.env.development.local', '.env.local', '.env.development', '.env'];
+
+export interface Variable {
+  value: string;
+  /** The `.env` files that set it. Empty where only the environment does. */
+  files: string[];
+  /** It was built from other variables, so it may hold any of their secrets. */
+  isExpanded: boolean;
+}
+export type Variables = ReadonlyMap<string, Variable>;
+
+export function readEnvFile(projectDir: string, file: string): Environment {
+  return parse(readText(projectDir, file) ?? '');
+}
+
+/** What the app would see in the checkout: the environment, over its `.env` files. */
+export function readVariables(projectDir: string, env: Environment): Variables {
+  const layers = envFiles.map((file) => ({ file, values: readEnvFile(projectDir, file) }));
+  const written: Environment = Object.assign({}, ...layers.map(({ values }) => values).reverse());
+  const expanded = expand({ parsed: { ...written }, processEnv: { ...env } }).parsed;
+  return new Map(
+    Object.entries({ ...expanded, ...env }).map(([name, value]) => {
+      const files = layers.filter(({ values }) => name in values).map(({ file }) => file);
+      return [name, { value, files, isExpanded: !(name in env) && value !== written[name] }];
+    }),
+  );
+}
+
+/** The values of `names`, from the environment or the checkout's `.env` files. */
+export function variableValues(projectDir: string, env: Environment, names: string[]): Environment {
+  return valuesOf(readVariables(projectDir, env), names);
+}
+
+export function valuesOf(variables: Variables, names: string[]): Environment {
+  return Object.fromEntries(
+    names.flatMap((name) => (variables.has(name) ? [[name, variables.get(name)?.value ?? '']] : [])),
+  );
+}
