@@ -14,6 +14,8 @@ export interface AgentContext {
   /** The user's whole environment. The adapter picks from it; nothing else reaches the agent. */
   env: Environment;
   settings: AgentSettings;
+  /** The real path in which the session runs. With it, Codex trusts the project and Claude sees no other's history. */
+  cwd?: string;
   /** The `command` agent's shell command. */
   agentCommand?: string;
   /** Set to run the vendor's SDK: the bundled `sdk-runner.js`, and the folders to look for the SDK from. */
@@ -25,6 +27,11 @@ export interface SessionRequest extends AgentContext {
   tier?: Tier;
   thinking?: boolean;
   readOnly: boolean;
+  /**
+   * With `readOnly`: the lane is among the sandbox's `protected` paths. Codex then leaves the guarding to it, since its
+   * own read-only mode is a sandbox too, and can't start inside another as root, in a container or on macOS.
+   */
+  laneProtected?: boolean;
   /** Continue this session. Given only to an adapter that `resumes`. */
   resume?: string;
   args: string[];

@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { runSession } from './fixtures/run-session.ts';
 import { adapters, estimateCost } from './index.ts';
 
-let runner;
+let runner: string;
 beforeAll(async () => {
   runner = await bundleEntry(join(import.meta.dirname, 'sdk-runner.ts'));
 });

@@ -5,7 +5,7 @@ import { keyAccount, keyPays } from './launch/account.ts';
 import { flag, permissionsAndExtras } from './launch/arguments.ts';
 import { cliAdapter } from './launch/cli-adapter.ts';
 import { homeOf, pickVariables } from './launch/environment.ts';
-import { sharedSkillsAccess, stateAccess } from './launch/paths.ts';
+import { sharedSkillsAccess, stateAccess } from './launch/state-folder.ts';
 import { createTextParser } from './stream/text-parser.ts';
 
 const hosts = ['*.devin.ai', '*.codeium.com', '*.windsurf.com'];
@@ -34,7 +34,7 @@ export const devin = cliAdapter({
     return { payer: 'subscription', description: 'your Devin plan', login: 'stored', access: { hosts } };
   },
 
-  folders: (env) =>
+  folders: ({ env }) =>
     Promise.all([
       stateAccess(join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'devin'), configLayout, env),
       stateAccess(join(env.XDG_DATA_HOME || join(homeOf(env), '.local/share'), 'devin'), dataLayout, env),

@@ -5,7 +5,8 @@ import type { AgentContext } from '../adapter.ts';
 import { type Account, keyAccount, keyPays, vertexAccount } from '../launch/account.ts';
 import { readConfigFile } from '../launch/config-file.ts';
 import { homeOf, hostsOf, isOn, pickVariables } from '../launch/environment.ts';
-import { keychainAccess, realPaths } from '../launch/paths.ts';
+import { realPaths } from '../launch/paths.ts';
+import { keychainAccess } from '../launch/state-folder.ts';
 
 const UserSettings = z.object({
   env: z.record(z.string(), z.coerce.string()).optional(),

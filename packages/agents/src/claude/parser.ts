@@ -85,7 +85,9 @@ export class ClaudeParser extends EventParser<ClaudeEvent> {
     this.apiError = null;
     this.setError(null);
     if (message.usage) this.meter.addMessage(message.id, message.usage);
-    return blocks.flatMap((block) => this.block(block, Boolean(parent)));
+    const entries: TranscriptEntry[] = [];
+    for (const block of blocks) entries.push(...this.block(block, Boolean(parent)));
+    return entries;
   }
 
   private block(block: Block, ofSubagent: boolean): TranscriptEntry[] {

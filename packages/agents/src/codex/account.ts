@@ -6,7 +6,7 @@ import type { AgentContext } from '../adapter.ts';
 import { type Account, keyAccount, keyPays } from '../launch/account.ts';
 import { readConfigFile } from '../launch/config-file.ts';
 import { homeOf, hostsOf, pickVariables } from '../launch/environment.ts';
-import { keychainAccess } from '../launch/paths.ts';
+import { keychainAccess } from '../launch/state-folder.ts';
 
 const Provider = z.object({
   base_url: z.string().optional(),

@@ -3,7 +3,7 @@ import { UserError } from '@ralphd/contracts';
 import { extraArguments, type Flags, flag, permissionsAndExtras, withoutFlags } from '../launch/arguments.ts';
 import { cliAdapter } from '../launch/cli-adapter.ts';
 import { pickVariables } from '../launch/environment.ts';
-import { sharedSkillsAccess, stateAccess } from '../launch/paths.ts';
+import { sharedSkillsAccess, stateAccess } from '../launch/state-folder.ts';
 import { account, codexFolder, readConfig } from './account.ts';
 import { overrides } from './overrides.ts';
 import { CodexParser } from './parser.ts';
@@ -12,8 +12,10 @@ import { CodexParser } from './parser.ts';
 const databases = 'ralphd';
 
 const layout = {
-  state: ['sessions', databases],
-  files: ['auth.json'],
+  state: ['sessions', 'thread-writer-locks', databases],
+  files: ['auth.json', 'installation_id'],
+  seeds: { installation_id: '' },
+  unshared: /\.sqlite|lock|^(\.?tmp|log|history|archived_sessions|shell_snapshots|worktrees)/,
   settings: ['config.toml', 'hooks.json', 'AGENTS.md', '.env', 'rules', 'skills', 'prompts', 'agents', 'plugins'],
 };
 
@@ -37,7 +39,7 @@ export const codex = cliAdapter({
   variables: (env) =>
     pickVariables(env, ['CODEX_HOME', 'CODEX_CA_CERTIFICATE', /^OPENAI_(BASE_URL|ORGANIZATION|PROJECT)$/]),
   account,
-  folders: (env) => Promise.all([stateAccess(codexFolder(env), layout, env), sharedSkillsAccess(env)]),
+  folders: ({ env }) => Promise.all([stateAccess(codexFolder(env), layout, env), sharedSkillsAccess(env)]),
   createParser: (resumed) => new CodexParser(resumed?.tokens),
 
   sdkArguments(request) {
@@ -54,7 +56,7 @@ export const codex = cliAdapter({
     const given = permissionsAndExtras(request, {
       flags: permissionFlags,
       autonomous: ['--dangerously-bypass-approvals-and-sandbox'],
-      readOnly: ['--sandbox', 'read-only'],
+      readOnly: ['--sandbox', request.laneProtected ? 'danger-full-access' : 'read-only'],
     });
     const namesModel = given.some((argument) => /^(-m|--model)(=|$)/.test(argument));
     return {

@@ -10,6 +10,8 @@ export function overrides(request: SessionRequest): string[] {
     'features.unbounded_connection_retries=false',
     'check_for_update_on_startup=false',
     'analytics.enabled=false',
+    'approval_policy="never"',
+    ...(request.cwd ? [`projects={${JSON.stringify(request.cwd)}={trust_level="trusted"}}`] : []),
     ...(effort ? [`model_reasoning_effort="${effort}"`] : []),
     ...(request.thinking === false ? ['model_reasoning_summary="none"', 'hide_agent_reasoning=true'] : []),
   ];

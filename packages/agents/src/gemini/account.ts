@@ -8,7 +8,7 @@ import type { AgentContext } from '../adapter.ts';
 import { type Account, keyAccount, vertexAccount } from '../launch/account.ts';
 import { readConfigFile } from '../launch/config-file.ts';
 import { homeOf, hostsOf, isOn, pickVariables } from '../launch/environment.ts';
-import { keychainAccess } from '../launch/paths.ts';
+import { keychainAccess } from '../launch/state-folder.ts';
 
 const UserSettings = z.object({ security: z.object({ auth: z.object({ selectedType: z.string() }) }) });
 

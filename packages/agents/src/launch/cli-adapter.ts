@@ -18,7 +18,7 @@ export interface Cli extends Pick<AgentAdapter, 'resumes' | 'reports' | 'skillsF
   variables(env: Environment): Environment;
   account(context: AgentContext, isLoggedIn: () => Promise<boolean>): Promise<Account>;
   /** Its settings and its state. */
-  folders(env: Environment): Promise<Partial<Access>[]>;
+  folders(context: AgentContext): Promise<Partial<Access>[]>;
   session(request: SessionRequest, model: string | null): CliSession;
   /** `SdkJob.args`, for a CLI that has an SDK. */
   sdkArguments?(request: SessionRequest): string[];
@@ -42,7 +42,7 @@ export function cliAdapter(cli: Cli): AgentAdapter {
       const [account, install, folders, sdk] = await Promise.all([
         cli.account(context, () => isLoggedIn(cli, context)),
         installAccess(commandOf(cli, context), env),
-        cli.folders(env),
+        cli.folders(context),
         sdkAccess(name, context),
       ]);
       const access = combineAccess({ env: cli.variables(env) }, account.access, install, ...folders, sdk);

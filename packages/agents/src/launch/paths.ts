@@ -1,5 +1,5 @@
-import { mkdir, readdir, realpath } from 'node:fs/promises';
-import { dirname, join, relative } from 'node:path';
+import { realpath } from 'node:fs/promises';
+import { dirname, relative } from 'node:path';
 import type { Access, Environment } from '@ralphd/contracts';
 import which from 'which';
 import { homeOf } from './environment.ts';
@@ -31,43 +31,4 @@ export async function installAccess(command: string, env: Environment): Promise<
   const files = await realPaths([found]);
   const install = await exceptHome([...files, ...files.map(installFolder)], env);
   return { readable: [...install, ...(await exceptHome([dirname(found)], env))], protected: install };
-}
-
-interface StateLayout {
-  /** Folders that the CLI must write. They are created, since a sandbox can only open up what exists. */
-  state: string[];
-  /** Files that it must write, such as a login that it refreshes. */
-  files: string[];
-  /** What could change the CLI's behaviour or run code. Links in these are followed, for dotfiles and shared skills. */
-  settings: string[];
-}
-
-/** A CLI's own folder: readable, and writable only where the layout says so. */
-export async function stateAccess(folder: string, layout: StateLayout, env: Environment): Promise<Partial<Access>> {
-  const inFolder = (names: string[]): string[] => names.map((name) => join(folder, name));
-  await Promise.all(inFolder(layout.state).map((path) => mkdir(path, { recursive: true, mode: 0o700 })));
-  const settings = inFolder(layout.settings);
-  const links = await Promise.all(settings.map(linksIn));
-  const targets = await realPaths([folder, ...settings, ...links.flat()]);
-  const writable = inFolder([...layout.state, ...layout.files]);
-  return {
-    readable: await exceptHome([folder, ...targets.filter((path) => !path.startsWith(`${folder}/`))], env),
-    writable,
-    protected: settings,
-  };
-}
-
-async function linksIn(folder: string): Promise<string[]> {
-  const entries = await readdir(folder, { withFileTypes: true }).catch(() => []);
-  return entries.filter((entry) => entry.isSymbolicLink()).map((entry) => join(folder, entry.name));
-}
-
-/** A CLI that refreshes its login in the macOS keychain rewrites the keychain's file. */
-export function keychainAccess(env: Environment): Partial<Access> {
-  return process.platform === 'darwin' ? { writable: [join(homeOf(env), 'Library/Keychains')] } : {};
-}
-
-/** The user's skills in the folder that several CLIs share. */
-export function sharedSkillsAccess(env: Environment): Promise<Partial<Access>> {
-  return stateAccess(join(homeOf(env), '.agents'), { state: [], files: [], settings: ['skills'] }, env);
 }

@@ -14,7 +14,7 @@ export async function* codexEvents(sdk: CodexSdk, job: SdkJob, prompt: string): 
   const codex = new sdk.Codex({ codexPathOverride: job.command, configOverrides: job.args });
   const options = {
     model: job.model ?? undefined,
-    sandboxMode: job.readOnly ? 'read-only' : 'danger-full-access',
+    sandboxMode: job.readOnly && !job.laneProtected ? 'read-only' : 'danger-full-access',
     approvalPolicy: 'never',
     skipGitRepoCheck: true,
   };

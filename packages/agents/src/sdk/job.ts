@@ -9,6 +9,7 @@ export const SdkJob = z.object({
   command: z.string(),
   model: z.string().nullable(),
   readOnly: z.boolean(),
+  laneProtected: z.boolean().optional(),
   resume: z.string().optional(),
   budgetUsd: z.number().optional(),
   /** For Claude Code, more arguments. For Codex, config overrides as `key=value`. */

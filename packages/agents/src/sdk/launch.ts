@@ -54,6 +54,7 @@ export function sdkInvocation(
     command: request.settings.command ?? agent,
     model: cli.model,
     readOnly: request.readOnly,
+    laneProtected: request.laneProtected,
     resume: request.resume,
     budgetUsd: request.budgetUsd,
     args: sdkArgs(),

@@ -8,7 +8,7 @@ import {
   needsPerson,
 } from '../failure/classify.ts';
 import { newSessionState } from './session-state.ts';
-import { clip } from './text-limits.ts';
+import { clip, detached } from './text-limits.ts';
 
 /**
  * The parser of a CLI that prints one JSON event per line. A vendor says only what its events mean.
@@ -68,7 +68,7 @@ export abstract class EventParser<Event> implements StreamParser {
   }
 
   private keepRaw(line: string): TranscriptEntry {
-    this.lastRawLine = structuredClone(clip(line.trimEnd()));
+    this.lastRawLine = detached(clip(line.trimEnd()));
     return { type: 'raw', text: this.lastRawLine };
   }
 }

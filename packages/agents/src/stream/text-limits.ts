@@ -7,9 +7,13 @@ export function cutPoint(text: string, index: number): number {
   return (text.codePointAt(index - 1) ?? 0) > 0xffff ? index + 1 : index;
 }
 
-/** The end of `text`. It is a copy, because a slice keeps the whole string alive. */
+/** A slice keeps its whole string alive. Joining it to another string makes V8 copy it. */
+export function detached(slice: string): string {
+  return ` ${slice}`.slice(1);
+}
+
 export function keepEnd(text: string, limit = outputLimit): string {
-  return text.length <= limit ? text : structuredClone(text.slice(cutPoint(text, text.length - limit)));
+  return text.length <= limit ? text : detached(text.slice(cutPoint(text, text.length - limit)));
 }
 
 /** Any value of an event as text. Past the limit its middle goes, since errors and claims come last. */
@@ -17,6 +21,6 @@ export function clip(value: unknown, limit = outputLimit): string {
   const text = typeof value === 'string' ? value : value == null ? '' : JSON.stringify(value);
   if (text.length <= limit) return text;
   const half = limit / 2 - 32;
-  const start = structuredClone(text.slice(0, cutPoint(text, half)));
+  const start = detached(text.slice(0, cutPoint(text, half)));
   return `${start}\n[… ${text.length - 2 * half} characters left out …]\n${keepEnd(text, half)}`;
 }

@@ -71,7 +71,7 @@ export const anthropic: Vendor<Body> = {
       case 'billing':
         return error(400, 'invalid_request_error', 'Your credit balance is too low to access the Anthropic API.');
       case 'overload':
-        return error(529, 'overloaded_error', 'Overloaded');
+        return error(529, 'overloaded_error', 'Overloaded', { 'x-should-retry': 'false' });
       case 'context':
         return error(400, 'invalid_request_error', 'prompt is too long: 1200000 tokens > 1000000 maximum');
     }

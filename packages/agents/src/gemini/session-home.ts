@@ -1,0 +1,69 @@
+import { mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Access, Environment } from '@ralphd/contracts';
+import { parse } from 'jsonc-parser';
+import { z } from 'zod';
+import type { AgentContext } from '../adapter.ts';
+import { readConfigFile } from '../launch/config-file.ts';
+import { sharedSkillsAccess, stateAccess } from '../launch/state-folder.ts';
+import { authMethod, geminiHome } from './account.ts';
+import { thinkingOverrides } from './thinking.ts';
+
+const Section = z.looseObject({}).optional();
+const UserSettings = z.looseObject({
+  general: Section,
+  privacy: Section,
+  security: z.looseObject({ auth: Section }).optional(),
+  modelConfigs: z.looseObject({ customOverrides: z.array(z.unknown()).optional() }).optional(),
+});
+
+const logins = ['oauth_creds.json', 'gemini-credentials.json'];
+const linked = ['GEMINI.md', '.env', 'extensions', 'skills', 'commands', 'agents', 'policies', 'hooks'];
+const state = 'ralphd/.cache/.gemini';
+const layout = { state: [state], files: logins, settings: ['settings.json', ...linked, `${state}/tmp/bin`] };
+
+/**
+ * Gemini has no flag for a session's settings. So sessions get a home of their own, which holds the user's settings
+ * with ours added, and links to the rest of theirs.
+ */
+export function sessionHome(env: Environment): string {
+  return join(geminiHome(env), '.gemini/ralphd');
+}
+
+export async function folders(context: AgentContext): Promise<Partial<Access>[]> {
+  const { env } = context;
+  const userFolder = join(geminiHome(env), '.gemini');
+  const folder = join(sessionHome(env), '.gemini');
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  link(userFolder, folder, [...logins, ...linked, 'trusted_hooks.json', 'acknowledgments']);
+  link(geminiHome(env), sessionHome(env), ['.agents']);
+  // Another lane's CLI may be reading it.
+  const draft = join(folder, `settings.${process.pid}.json`);
+  writeFileSync(draft, JSON.stringify(sessionSettings(context, userFolder), null, 2), { mode: 0o600 });
+  renameSync(draft, join(folder, 'settings.json'));
+  return Promise.all([stateAccess(userFolder, layout, env), sharedSkillsAccess(env)]);
+}
+
+/** With no sandbox, a refresh replaces a login's link by a copy, which would outlive the next login. */
+function link(source: string, folder: string, names: string[]): void {
+  const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
+  for (const name of names.filter((name) => !links.some((entry) => entry.name === name))) {
+    const draft = join(folder, `${name}.${process.pid}`);
+    symlinkSync(join(source, name), draft);
+    renameSync(draft, join(folder, name));
+  }
+}
+
+function sessionSettings(context: AgentContext, userFolder: string): object {
+  const user = readConfigFile(join(userFolder, 'settings.json'), parse, UserSettings) ?? {};
+  const customOverrides = [...(user.modelConfigs?.customOverrides ?? []), ...thinkingOverrides];
+  return {
+    ...user,
+    // Retries show only on stderr, so a long run of them would look like a hang. The loop backs off instead.
+    general: { maxAttempts: 3, ...user.general, enableAutoUpdate: false, enableAutoUpdateNotification: false },
+    privacy: { ...user.privacy, usageStatisticsEnabled: false },
+    // So that a key in the project's .env can't change who pays.
+    security: { ...user.security, auth: { ...user.security?.auth, selectedType: authMethod(context) } },
+    modelConfigs: { ...user.modelConfigs, customOverrides },
+  };
+}
