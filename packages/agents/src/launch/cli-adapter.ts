@@ -24,7 +24,7 @@ export interface Cli extends Pick<AgentAdapter, 'resumes' | 'reports' | 'skillsF
   sdkArguments?(request: SessionRequest): string[];
 }
 
-export interface CliSession extends Partial<Pick<Invocation, 'env' | 'files' | 'model'>> {
+interface CliSession extends Partial<Pick<Invocation, 'env' | 'files' | 'model'>> {
   args: string[];
 }
 
