@@ -1,9 +1,9 @@
+import { parse } from '@babel/parser';
 import type { Node } from '@babel/types';
 import { type Declaration, isProjectVariable } from './project-needs.ts';
 
 /** The `configSchema` calls of one source file, which is parsed and never run. Throws where it doesn't parse. */
-export async function readDeclarations(file: string, source: string): Promise<Declaration[]> {
-  const { parse } = await import('@babel/parser');
+export function readDeclarations(file: string, source: string): Declaration[] {
   const { program } = parse(source, {
     sourceType: 'unambiguous',
     plugins: file.endsWith('.ts') ? ['typescript', 'decorators'] : ['typescript', 'decorators', 'jsx'],

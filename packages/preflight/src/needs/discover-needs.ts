@@ -9,7 +9,6 @@ import { checkoutReader, readText, readUpwards } from '../host/files.ts';
 import { run } from '../host/run.ts';
 import { askOnce } from '../registries/discover-registries.ts';
 import { nodeRegistries, registriesIn } from '../registries/node.ts';
-import { readDeclarations } from './declarations.ts';
 import { readMcpServers } from './mcp-servers.ts';
 import {
   type Declaration,
@@ -75,9 +74,12 @@ async function readAllDeclarations(
     const source = readText(projectDir, file) ?? '';
     // `configSchema` is a common name. Other uses of it have no such fields.
     if (!/\benv["']?\s*:/.test(source)) continue;
+    // The parser is large, and most projects never need it.
+    const { readDeclarations } = await import('./declarations.ts');
     try {
-      declarations.push(...(await readDeclarations(file, source)));
+      declarations.push(...readDeclarations(file, source));
     } catch (error) {
+      if (!(error instanceof SyntaxError)) throw error;
       unreadable.push({ file, line: Number(/\((\d+):\d+\)$/.exec(String(error))?.[1]) || null });
     }
   }

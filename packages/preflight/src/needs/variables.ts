@@ -1,6 +1,5 @@
 import type { Environment } from '@ralphd/contracts';
 import { parse } from 'dotenv';
-import { expand } from 'dotenv-expand';
 import { readText } from '../host/files.ts';
 
 /** In the order in which Next.js reads them in development: the first that sets a variable wins. */
@@ -23,12 +22,26 @@ export function readEnvFile(projectDir: string, file: string): Environment {
 export function readVariables(projectDir: string, env: Environment): Variables {
   const layers = envFiles.map((file) => ({ file, values: readEnvFile(projectDir, file) }));
   const written: Environment = Object.assign({}, ...layers.map(({ values }) => values).reverse());
-  const expanded = expand({ parsed: { ...written }, processEnv: { ...env } }).parsed;
+  const all = { ...written, ...env };
   return new Map(
-    Object.entries({ ...expanded, ...env }).map(([name, value]) => {
+    Object.entries(all).map(([name, raw]) => {
+      const value = name in env ? raw : expand(raw, all);
       const files = layers.filter(({ values }) => name in values).map(({ file }) => file);
-      return [name, { value, files, isExpanded: !(name in env) && value !== written[name] }];
+      return [name, { value, files, isExpanded: value !== raw }];
     }),
+  );
+}
+
+/** Fills in `$A`, `${A}` and `${A:-default}`. dotenv-expand hangs or throws where variables refer to each other. */
+function expand(text: string, all: Environment, depth = 3): string {
+  return text.replace(
+    /\\\$|\$(\w+)|\$\{(\w+)(?::-([^}]*))?\}/g,
+    (match, bare?: string, braced?: string, fallback = '') => {
+      if (match === '\\$') return '$';
+      const value = all[bare ?? braced ?? ''];
+      if (typeof value !== 'string' || value === '') return fallback;
+      return depth > 1 ? expand(value, all, depth - 1) : value;
+    },
   );
 }
 
