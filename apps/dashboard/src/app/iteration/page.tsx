@@ -1,0 +1,1 @@
+export { IterationScreen as default } from '../../iteration/iteration-screen.tsx';

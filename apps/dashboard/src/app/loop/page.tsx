@@ -1,0 +1,1 @@
+export { LoopScreen as default } from '../../loop/loop-screen.tsx';

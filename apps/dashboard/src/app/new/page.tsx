@@ -1,0 +1,1 @@
+export { NewLoopScreen as default } from '../../new-loop/new-loop-screen.tsx';

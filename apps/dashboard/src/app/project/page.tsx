@@ -1,0 +1,1 @@
+export { ProjectScreen as default } from '../../project/project-screen.tsx';

@@ -1,0 +1,1 @@
+export { ProjectsScreen as default } from '../../project/projects-screen.tsx';

@@ -1,0 +1,60 @@
+import type { Proposal } from '@ralphd/contracts';
+import { Lightbulb, WandSparkles } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { toast } from 'sonner';
+import { useAction } from '../daemon/queries.ts';
+import { DiffView } from '../diff/diff-view.tsx';
+import { ScrollArea } from '../kit/scroll-area.tsx';
+import { Status } from '../kit/status.tsx';
+import { Markdown } from '../text/markdown.tsx';
+import { Card, KeyedButton, type KeyedItem } from './keyed-list.tsx';
+
+export function proposalItem(proposal: Proposal): KeyedItem {
+  return { key: `proposal-${proposal.id}`, content: <ProposalCard proposal={proposal} /> };
+}
+
+function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
+  const { id: proposalId, status, patch, repeats } = proposal;
+  const isGuidance = proposal.target === 'guidance';
+  const decide = useAction('decideProposal', { onDone: (decided) => toast.success(`Proposal ${decided.status}.`) });
+  return (
+    <Card
+      icon={isGuidance ? WandSparkles : Lightbulb}
+      kind={isGuidance ? 'Self-improvement' : 'Proposal'}
+      origin={[proposal.projectName, proposal.category, repeats > 1 && `proposed ${repeats} times`]
+        .filter(Boolean)
+        .join(' · ')}
+      at={proposal.createdAt}
+      title={proposal.title}
+    >
+      {proposal.description && <Markdown text={proposal.description} />}
+      {patch && (
+        <ScrollArea label={`Patch of proposal ${proposalId}`} className="max-h-80 rounded-md border">
+          <DiffView diff={{ patch, files: [], truncated: false }} />
+        </ScrollArea>
+      )}
+      <div className="flex flex-wrap items-center gap-2">
+        {status !== 'pending' && <Status status={status} />}
+        {status === 'pending' && (
+          <KeyedButton
+            hotkey="a"
+            disabled={decide.isPending}
+            onClick={() => decide.mutate({ proposalId, approve: true })}
+          >
+            {isGuidance ? 'Approve and write to the checkout' : 'Approve'}
+          </KeyedButton>
+        )}
+        {(status === 'pending' || status === 'approved') && (
+          <KeyedButton
+            hotkey="x"
+            look="quiet"
+            disabled={decide.isPending}
+            onClick={() => decide.mutate({ proposalId, approve: false })}
+          >
+            Reject
+          </KeyedButton>
+        )}
+      </div>
+    </Card>
+  );
+}

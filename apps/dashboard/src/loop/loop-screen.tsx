@@ -1,0 +1,83 @@
+'use client';
+import type { LoopDetail } from '@ralphd/contracts';
+import { useRouter } from 'next/navigation';
+import { type ReactNode, useEffect } from 'react';
+import { useRead } from '../daemon/queries.ts';
+import { Tag } from '../kit/panel.tsx';
+import { Status } from '../kit/status.tsx';
+import { Tabs } from '../kit/tabs.tsx';
+import { taskTotal } from '../progress/loop-progress.ts';
+import { Gallery } from '../screenshots/gallery.tsx';
+import { addresses, useParameter } from '../shell/addresses.ts';
+import { Page, PageOf } from '../shell/page.tsx';
+import { TaskPanel } from '../tasks/task-panel.tsx';
+import { EventLog } from './event-log.tsx';
+import { LoopActions } from './loop-actions.tsx';
+import { LoopFigures } from './loop-figures.tsx';
+import { LoopNotices } from './loop-notices.tsx';
+import { LoopSidebar } from './loop-sidebar.tsx';
+import { Overview } from './overview.tsx';
+import { Timeline } from './timeline.tsx';
+
+export function LoopScreen(): ReactNode {
+  const router = useRouter();
+  const [loopId] = useParameter('id');
+  const query = useRead('getLoop', loopId ? { loopId } : null);
+  // An address may give the loop's name, but events give its id.
+  const id = query.data?.id ?? loopId;
+  useEffect(() => {
+    if (id !== loopId) router.replace(addresses.loop(id));
+  }, [id, loopId, router]);
+
+  return (
+    <PageOf noun="Loop" query={query}>
+      {(loop) => <LoopPage key={loop.id} loop={loop} />}
+    </PageOf>
+  );
+}
+
+function LoopPage({ loop }: { loop: LoopDetail }): ReactNode {
+  const tasks = taskTotal(loop);
+  return (
+    <Page
+      wide
+      title={loop.name}
+      parents={[{ href: addresses.project(loop.project.id), label: loop.project.name }]}
+      status={
+        <>
+          <span role="status" aria-label="Loop state" className="flex">
+            <Status status={loop.state} pill />
+          </span>
+          {loop.demo && <Tag>Demo: a scripted agent</Tag>}
+        </>
+      }
+      detail={
+        <p className="line-clamp-2" title={loop.goal.slice(0, 2000)}>
+          {loop.goal.slice(0, 2000)}
+        </p>
+      }
+      actions={<LoopActions loop={loop} />}
+    >
+      <LoopNotices loop={loop} />
+      <LoopFigures loop={loop} />
+      <div className="grid items-start gap-5 lg:grid-cols-[1fr_21rem]">
+        <Tabs
+          label="Loop"
+          tabs={[
+            { id: 'overview', label: 'Overview', content: <Overview loop={loop} /> },
+            (tasks > 0 || loop.taskFile !== null) && {
+              id: 'tasks',
+              label: 'Tasks',
+              count: tasks,
+              content: <TaskPanel loop={loop} />,
+            },
+            { id: 'timeline', label: 'Timeline', count: loop.iterations, content: <Timeline loop={loop} /> },
+            { id: 'screenshots', label: 'Screenshots', content: <Gallery loopId={loop.id} /> },
+            { id: 'events', label: 'Events', content: <EventLog loopId={loop.id} /> },
+          ]}
+        />
+        <LoopSidebar loop={loop} />
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,52 @@
+import type { Iteration } from '@ralphd/contracts';
+import Link from 'next/link';
+import type { ReactNode } from 'react';
+import { Elapsed, When } from '../kit/clock.tsx';
+import { Tag } from '../kit/panel.tsx';
+import { Status } from '../kit/status.tsx';
+import { addresses } from '../shell/addresses.ts';
+import { formatCost } from '../text/format.ts';
+
+export function IterationList({
+  iterations,
+  namesLoops,
+}: {
+  iterations: Iteration[];
+  namesLoops?: boolean;
+}): ReactNode {
+  return (
+    <ul className="divide-y">
+      {iterations.map((iteration) => (
+        <li
+          key={iteration.id}
+          className="relative flex flex-wrap items-start gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-subtle/60 sm:flex-nowrap"
+        >
+          <Status status={iteration.result} className="w-28" />
+          <div className="order-last grid basis-full gap-0.5 sm:order-none sm:flex-1">
+            <div className="flex items-center gap-2">
+              <Link
+                href={addresses.iteration(iteration.id)}
+                className="truncate font-medium after:absolute after:inset-0"
+              >
+                <span className="font-normal text-muted tabular-nums">
+                  {namesLoops && iteration.loopName} #{iteration.number}
+                </span>{' '}
+                {iteration.title}
+              </Link>
+              {iteration.role !== 'worker' && <Tag>{iteration.role}</Tag>}
+              {iteration.verification && iteration.verification !== 'verified' && (
+                <Status status={iteration.verification} className="text-xs" />
+              )}
+            </div>
+            {iteration.summary && <p className="truncate text-muted">{iteration.summary}</p>}
+          </div>
+          <div className="ml-auto grid shrink-0 grid-cols-[repeat(3,3.75rem)] text-right text-xs/5 text-muted tabular-nums">
+            <span title="Cost">{formatCost(iteration.costUsd, iteration.costEstimated)}</span>
+            <Elapsed from={iteration.startedAt} to={iteration.endedAt} />
+            <When at={iteration.startedAt} />
+          </div>
+        </li>
+      ))}
+    </ul>
+  );
+}

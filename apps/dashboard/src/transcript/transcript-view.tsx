@@ -1,0 +1,115 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import clsx from 'clsx';
+import { ArrowDown, MessageSquareDashed } from 'lucide-react';
+import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { Button } from '../kit/button.tsx';
+import { ScrollArea } from '../kit/scroll-area.tsx';
+import { Empty, Failure, Loading } from '../kit/states.tsx';
+import { VirtualRows } from '../kit/virtual-list.tsx';
+import { toRows } from './rows.ts';
+import { type Folds, TranscriptRow } from './transcript-row.tsx';
+import { useTranscript } from './use-transcript.ts';
+
+const readAheadPx = 600;
+const bottomPx = 40;
+
+interface TranscriptViewProps {
+  iterationId: number;
+  /** A search hit to open at, and to mark. */
+  cursor: number | undefined;
+  /** Asks for a fresh view of the end. */
+  onReopen: () => void;
+}
+
+export function TranscriptView({ iterationId, cursor, onReopen }: TranscriptViewProps): ReactNode {
+  const scroller = useRef<HTMLElement>(null);
+  const atBottom = useRef(cursor === undefined);
+  const [scrolledUp, setScrolledUp] = useState(false);
+  const { window, error, retry, extend } = useTranscript(iterationId, cursor, atBottom);
+  const rows = useMemo(() => toRows(window?.pages ?? []), [window?.pages]);
+  const folds = useFolds();
+
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
+    estimateSize: () => 36,
+    overscan: 8,
+    paddingStart: 8,
+    paddingEnd: 8,
+    anchorTo: 'end',
+    followOnAppend: window?.tail === 'live' || (window?.tail === 'finished' && cursor === undefined && !scrolledUp),
+    scrollEndThreshold: bottomPx,
+  });
+
+  // Rows keep their place by key, which a window that jumped ahead no longer has.
+  const firstPage = window?.pages.length === 1 ? window.pages[0] : undefined;
+  useLayoutEffect(() => {
+    if (firstPage && atBottom.current) virtualizer.scrollToEnd();
+  }, [firstPage, virtualizer]);
+
+  const readOn = (): void => {
+    const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
+    const below = scrollHeight - scrollTop - clientHeight;
+    if (below < readAheadPx) extend('newer');
+    if (scrollTop < readAheadPx) extend('older');
+  };
+  useEffect(readOn);
+
+  const onScroll = (): void => {
+    atBottom.current = virtualizer.isAtEnd() && window?.tail !== 'behind';
+    setScrolledUp(!atBottom.current);
+  };
+
+  return (
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      <Failure error={error} onRetry={retry} />
+      <ScrollArea
+        ref={scroller}
+        label="Transcript entries"
+        onScroll={onScroll}
+        className="flex-1 [overflow-anchor:none]"
+      >
+        {!window && !error && <Loading />}
+        {window?.start === 0 && rows.length === 0 && (
+          <Empty
+            icon={MessageSquareDashed}
+            title={window.tail === 'finished' ? 'The agent printed nothing' : 'Waiting for the agent to speak'}
+          />
+        )}
+        <VirtualRows virtualizer={virtualizer} items={rows}>
+          {(row) => {
+            const isMatch = cursor !== undefined && row.cursors.includes(cursor);
+            return (
+              <div className={clsx('px-4', isMatch && 'bg-accent/10')}>
+                <TranscriptRow row={row} folds={folds} startsOpen={isMatch} live={window?.tail === 'live'} />
+              </div>
+            );
+          }}
+        </VirtualRows>
+      </ScrollArea>
+      {(scrolledUp || window?.tail === 'behind') && (
+        <Button
+          icon={ArrowDown}
+          className="absolute right-4 bottom-3"
+          onClick={() => (window?.tail === 'behind' ? onReopen() : virtualizer.scrollToEnd())}
+        >
+          Jump to the end
+        </Button>
+      )}
+    </div>
+  );
+}
+
+/** Kept here, since a row that scrolls out of view is unmounted. */
+function useFolds(): Folds {
+  const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set());
+  return {
+    isToggled: (key) => toggled.has(key),
+    toggle(key) {
+      const next = new Set(toggled);
+      if (!next.delete(key)) next.add(key);
+      setToggled(next);
+    },
+  };
+}
