@@ -192,8 +192,15 @@ describe('a Next.js, Neon and Vercel project', () => {
     project.approved.delete('env:DATABASE_URL');
     expect(reds(await project.preflight({ sandbox: 'none' }))).toEqual({ DATABASE_URL: 'env:DATABASE_URL' });
     expect(reds(await project.preflight({ copyFiles: ['./.env.local'] }))).toEqual({});
+    project.commit({ '.env': 'DATABASE_URL=' });
+    expect(reds(await project.preflight())).toEqual({ DATABASE_URL: 'env:DATABASE_URL' });
     project.commit({ '.env': 'DATABASE_URL=postgres://localhost/shop' });
-    expect(reds(await project.preflight())).toEqual({});
+    expect(item(await project.preflight(), 'DATABASE_URL')).toMatchObject({
+      status: 'warn',
+      grant: { key: 'env:DATABASE_URL' },
+    });
+    project.write({ '.env.local': '' });
+    expect(item(await project.preflight(), 'DATABASE_URL')?.status).toBe('ok');
   });
 
   test('is red without its package manager, and without a browser only where `dev` was set', async () => {

@@ -5,10 +5,12 @@ import { readText } from '../host/files.ts';
 /** In the order in which Next.js reads them in development: the first that sets a variable wins. */
 export const envFiles = ['.env.development.local', '.env.local', '.env.development', '.env'];
 
-export interface Variable {
+interface Variable {
   value: string;
-  /** The `.env` files that set it. Empty where only the environment does. */
+  /** The `.env` files that give it this value. */
   files: string[];
+  /** Those that give it another one, which is overridden. */
+  overridden: string[];
   /** It was built from other variables, so it may hold any of their secrets. */
   isExpanded: boolean;
 }
@@ -26,8 +28,9 @@ export function readVariables(projectDir: string, env: Environment): Variables {
   return new Map(
     Object.entries(all).map(([name, raw]) => {
       const value = name in env ? raw : expand(raw, all);
-      const files = layers.filter(({ values }) => name in values).map(({ file }) => file);
-      return [name, { value, files, isExpanded: value !== raw }];
+      const files = layers.filter(({ values }) => values[name] === raw).map(({ file }) => file);
+      const overridden = layers.filter(({ values }) => values[name] && values[name] !== raw).map(({ file }) => file);
+      return [name, { value, files, overridden, isExpanded: value !== raw }];
     }),
   );
 }

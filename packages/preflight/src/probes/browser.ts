@@ -26,7 +26,7 @@ export const agentBrowserProbe: Probe = (context) => {
   const name = 'agent-browser';
   if (context.needs.dependencies.includes(name)) return [ok(name, 'A dependency of the project.')];
   const file = mentionsOfAgentBrowser.find((path) => readText(context.projectDir, path)?.includes(name));
-  const isCalled = context.calls.inLane.includes(name);
+  const isCalled = context.calls.inLane.includes(name) && !context.calls.fetched.includes(name);
   if ((!file && !isCalled) || !usesHostPrograms(context)) return [];
   const path = findProgram(name, context.env);
   if (path) return [ok(name, path)];

@@ -78,15 +78,22 @@ export function refusedHosts(
     .map((host) => awaitsApproval(status, host, `${user} uses this host, which the sandbox refuses.`, hostGrant(host)));
 }
 
-/** Whether a process in a lane sees the variable, in its environment or in a `.env` file. */
-export function reachesLane({ variables, settings, needs, approved }: ProbeContext, name: string): boolean {
+/** Whether a lane has that `.env` file. */
+export function isInLane({ needs, settings }: ProbeContext, file: string): boolean {
+  return (
+    needs.committedEnvFiles.includes(file) || settings.copyFiles.some((copied) => posix.normalize(copied) === file)
+  );
+}
+
+/** Whether a process in a lane sees the user's value, in its environment or in a `.env` file. */
+export function reachesLane(context: ProbeContext, name: string): boolean {
+  const { variables, settings, approved } = context;
   const variable = variables.get(name);
-  const filesInLane = [...needs.committedEnvFiles, ...settings.copyFiles.map((file) => posix.normalize(file))];
   return (
     variable !== undefined &&
     (isPublic(name, variables) ||
       settings.access.env.includes(name) ||
-      variable.files.some((file) => filesInLane.includes(file)) ||
+      variable.files.some((file) => isInLane(context, file)) ||
       (approved.has(variableGrant(name).key) && !isDeployCredential(name)))
   );
 }

@@ -6,6 +6,7 @@ import { runShell } from '../host/run.ts';
 import { type Declaration, declaredNames, firstOfEach, namedVariables } from '../needs/project-needs.ts';
 import {
   awaitsApproval,
+  isInLane,
   limitsNetwork,
   ok,
   type Probe,
@@ -59,6 +60,9 @@ function requiredItem(context: ProbeContext, choice: string[], file: string): Pr
     typeof settings.setup === 'string' && ['.env', ...choice].some((sign) => `${settings.setup}`.includes(sign));
   const severity: Severity = mayBeWritten ? 'warn' : 'fail';
   const [first] = set;
+  const fallback = first && variables.get(first)?.overridden.find((envFile) => isInLane(context, envFile));
+  if (fallback)
+    return awaitsApproval('warn', name, `Lanes get the value in ${fallback}, not yours.`, variableGrant(first));
   if (first && isDeployCredential(first)) {
     const detail = `${file} requires it, but deploy credentials go only to release steps.`;
     return problem(severity, name, detail, `Add ${first} to \`access.env\` in ralphd.yaml.`);

@@ -37,7 +37,13 @@ export function askOnce(source: RegistrySource, env: Environment): Promise<Regis
   const key = createHash('sha256')
     .update(JSON.stringify([source.markers, relevant.sort()]))
     .digest('hex');
-  const answer = answers.get(key) ?? source.ask(env);
+  const answer =
+    answers.get(key) ??
+    source.ask(env).then((registries) => {
+      // A tool that was missing or slow is asked again next time.
+      if (registries.addresses.length === 0) answers.delete(key);
+      return registries;
+    });
   answers.set(key, answer);
   return answer;
 }
