@@ -20,13 +20,13 @@ import { type CommentTarget, LineComment } from './line-comment.tsx';
 const filesAtOnce = 200;
 const mostHighlightedCharacters = 100_000;
 
-export default function DiffFiles({ diff, comments }: { diff: DiffData; comments?: CommentTarget }): ReactNode {
+export function DiffFiles({ diff, comments }: { diff: DiffData; comments?: CommentTarget }): ReactNode {
   const files = useMemo(() => changedFiles(diff), [diff]);
   const [shown, setShown] = useState(filesAtOnce);
   return (
     <div className="divide-y">
       {diff.truncated && (
-        <p className="bg-warn/5 px-4 py-2 text-warn">This diff is too long to show whole. Git has all of it.</p>
+        <p className="bg-warn-wash px-4 py-2 text-warn">This diff is too long to show whole. Git has all of it.</p>
       )}
       {files.slice(0, shown).map((file) => (
         <Fold

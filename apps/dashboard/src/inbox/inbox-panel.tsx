@@ -53,29 +53,25 @@ export function InboxPanel(): ReactNode {
   );
 }
 
-const holdKinds: Record<Hold['kind'], string> = {
-  'usage-limit': 'usage limit',
-  login: 'login',
-  billing: 'billing',
-  environment: 'environment',
-};
-
 function HoldCard({ hold }: { hold: Hold }): ReactNode {
   const release = useAction('releaseHold', { onDone: announce });
+  const actions = (
+    <KeyedButton hotkey="a" busy={release.isPending} onClick={() => release.mutate({ holdId: hold.id })}>
+      Try again now
+    </KeyedButton>
+  );
   return (
     <Card
       icon={Clock}
       kind="Hold"
       urgent
-      origin={`${hold.agent} · ${holdKinds[hold.kind]}`}
+      origin={`${hold.agent} · ${hold.kind.replace('-', ' ')}`}
       at={hold.createdAt}
       title={hold.message}
+      actions={actions}
     >
-      <Markdown text={hold.fix} />
-      <div className="flex flex-wrap items-center gap-3">
-        <KeyedButton hotkey="a" busy={release.isPending} onClick={() => release.mutate({ holdId: hold.id })}>
-          Try again now
-        </KeyedButton>
+      <div className="flex flex-wrap items-baseline gap-x-2">
+        <Markdown text={hold.fix} />
         {hold.until !== null && (
           <span className="text-muted">
             ralphd tries by itself <When at={hold.until} />.
@@ -88,6 +84,24 @@ function HoldCard({ hold }: { hold: Hold }): ReactNode {
 
 function HostCard({ refused }: { refused: RefusedHost }): ReactNode {
   const decide = useAction('decideHost', { onDone: announce });
+  const actions = (
+    <>
+      <KeyedButton
+        hotkey="a"
+        disabled={decide.isPending}
+        onClick={() => decide.mutate({ hostId: refused.id, allow: true })}
+      >
+        Allow
+      </KeyedButton>
+      <KeyedButton
+        hotkey="x"
+        disabled={decide.isPending}
+        onClick={() => decide.mutate({ hostId: refused.id, allow: false })}
+      >
+        Dismiss
+      </KeyedButton>
+    </>
+  );
   return (
     <Card
       icon={ShieldBan}
@@ -96,28 +110,9 @@ function HostCard({ refused }: { refused: RefusedHost }): ReactNode {
       origin={refused.projectName}
       at={refused.createdAt}
       title={refused.host}
+      actions={actions}
     >
-      <p className="text-muted">
-        The sandbox kept an agent from this host. Allow it, and this project's agents can send it anything that they can
-        read.
-      </p>
-      <div className="flex gap-2">
-        <KeyedButton
-          hotkey="a"
-          disabled={decide.isPending}
-          onClick={() => decide.mutate({ hostId: refused.id, allow: true })}
-        >
-          Allow
-        </KeyedButton>
-        <KeyedButton
-          hotkey="x"
-          look="quiet"
-          disabled={decide.isPending}
-          onClick={() => decide.mutate({ hostId: refused.id, allow: false })}
-        >
-          Dismiss
-        </KeyedButton>
-      </div>
+      <p className="text-muted">Allow it, and this project's agents can send it anything that they can read.</p>
     </Card>
   );
 }

@@ -67,6 +67,7 @@ function JudgmentCard({ judgment }: { judgment: Judgment }): ReactNode {
         {options.map((option, index) => (
           <KeyedButton
             key={option}
+            className="max-sm:min-h-10 max-sm:w-full max-sm:justify-between"
             hotkey={String(index + 1)}
             disabled={answer.isPending}
             onClick={() => answer.mutate({ judgmentId, answer: option })}

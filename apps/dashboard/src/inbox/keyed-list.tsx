@@ -12,10 +12,19 @@ export interface KeyedItem {
 
 const Chosen = createContext(false);
 
+/** Keys pressed in a dialog or a menu are not meant for the list behind it. */
+const ignoreEventWhen = ({ target }: KeyboardEvent): boolean =>
+  target instanceof Element && target.closest('[role$=dialog], [role=menu]') !== null;
+
 /** Binds a key for as long as the item around the caller is the chosen one. A held key acts once. */
 export function useItemKey(key: string, act: () => void, enabled = true): void {
   const chosen = use(Chosen);
-  useHotkeys(key, (event) => !event.repeat && act(), { enabled: chosen && enabled, preventDefault: true }, [act]);
+  useHotkeys(
+    key,
+    (event) => !event.repeat && act(),
+    { enabled: chosen && enabled, preventDefault: true, ignoreEventWhen },
+    [act],
+  );
 }
 
 export function KeyedButton({
@@ -29,7 +38,7 @@ export function KeyedButton({
   return (
     <Button aria-keyshortcuts={hotkey} onClick={onClick} {...rest}>
       {children}
-      <span aria-hidden className={clsx('flex pointer-coarse:hidden', !chosen && 'opacity-40')}>
+      <span aria-hidden className={clsx('flex max-sm:hidden pointer-coarse:hidden', !chosen && 'opacity-40')}>
         <Key>{hotkey}</Key>
       </span>
     </Button>
@@ -46,8 +55,8 @@ export function KeyedList({ items, initialKey }: { items: KeyedItem[]; initialKe
   if (key !== undefined && (key !== choice.key || index !== choice.index)) setChoice({ key, index });
 
   const moveTo = (place: number): void => (list.current?.children[place] as HTMLElement | undefined)?.focus();
-  useHotkeys('j', () => moveTo(index + 1), [index]);
-  useHotkeys('k', () => moveTo(index - 1), [index]);
+  useHotkeys('j', () => moveTo(index + 1), { ignoreEventWhen }, [index]);
+  useHotkeys('k', () => moveTo(index - 1), { ignoreEventWhen }, [index]);
   useEffect(() => {
     if (initialKey) list.current?.querySelector('[aria-current=true]')?.scrollIntoView({ block: 'center' });
   }, [initialKey]);
@@ -58,6 +67,7 @@ export function KeyedList({ items, initialKey }: { items: KeyedItem[]; initialKe
         <li
           key={item.key}
           tabIndex={-1}
+          onKeyDown={(event) => event.key === 'Escape' && event.currentTarget.focus()}
           aria-current={place === index}
           onFocus={() => setChoice({ key: item.key, index: place })}
           className="scroll-mt-14 outline-none aria-[current=true]:shadow-[inset_2px_0_var(--color-accent)]"
@@ -71,7 +81,7 @@ export function KeyedList({ items, initialKey }: { items: KeyedItem[]; initialKe
 
 export function MoveHint(): ReactNode {
   return (
-    <p className="flex items-center gap-1 pr-2 text-xs text-muted pointer-coarse:hidden">
+    <p className="flex items-center gap-1 pr-2 text-xs text-muted max-sm:hidden pointer-coarse:hidden">
       <Key>j</Key>
       <Key>k</Key> to move
     </p>
@@ -86,23 +96,31 @@ interface CardProps {
   origin: ReactNode;
   at: number;
   title: string;
+  /** Beside the text where there is room. */
+  actions?: ReactNode;
   children: ReactNode;
 }
 
-export function Card({ icon: Icon, kind, urgent, origin, at, title, children }: CardProps): ReactNode {
+export function Card({ icon: Icon, kind, urgent, origin, at, title, actions, children }: CardProps): ReactNode {
   return (
-    <article aria-label={`${kind}: ${title.slice(0, 200)}`} className="grid gap-2.5 px-4 py-3.5">
-      <div className="grid gap-1">
+    <article
+      aria-label={`${kind}: ${title.slice(0, 200)}`}
+      className="flex flex-wrap items-center gap-x-6 gap-y-2.5 px-4 py-3"
+    >
+      <div className="grid flex-1 basis-120 gap-1">
         <div className="flex items-center gap-2 text-xs text-muted">
           <span className={clsx('flex shrink-0 items-center gap-1.5 font-medium', urgent && 'text-warn')}>
             <Icon /> {kind}
           </span>
-          <span className="flex-1 truncate">{origin}</span>
-          <When at={at} />
+          <span className="truncate">{origin}</span>
+          <span className="shrink-0">
+            · <When at={at} />
+          </span>
         </div>
         <h3 className="text-base font-medium whitespace-pre-wrap">{title}</h3>
+        <div className="grid gap-2.5 empty:hidden">{children}</div>
       </div>
-      {children}
+      {actions && <div className="flex flex-wrap items-center gap-2">{actions}</div>}
     </article>
   );
 }

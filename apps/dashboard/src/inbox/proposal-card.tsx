@@ -17,6 +17,29 @@ function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
   const { id: proposalId, status, patch, repeats } = proposal;
   const isGuidance = proposal.target === 'guidance';
   const decide = useAction('decideProposal', { onDone: (decided) => toast.success(`Proposal ${decided.status}.`) });
+  const actions = (
+    <>
+      {status !== 'pending' && <Status status={status} />}
+      {status === 'pending' && (
+        <KeyedButton
+          hotkey="a"
+          disabled={decide.isPending}
+          onClick={() => decide.mutate({ proposalId, approve: true })}
+        >
+          Approve
+        </KeyedButton>
+      )}
+      {(status === 'pending' || status === 'approved') && (
+        <KeyedButton
+          hotkey="x"
+          disabled={decide.isPending}
+          onClick={() => decide.mutate({ proposalId, approve: false })}
+        >
+          Reject
+        </KeyedButton>
+      )}
+    </>
+  );
   return (
     <Card
       icon={isGuidance ? WandSparkles : Lightbulb}
@@ -26,6 +49,7 @@ function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
         .join(' · ')}
       at={proposal.createdAt}
       title={proposal.title}
+      actions={actions}
     >
       {proposal.description && <Markdown text={proposal.description} />}
       {patch && (
@@ -33,28 +57,7 @@ function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
           <DiffView diff={{ patch, files: [], truncated: false }} />
         </ScrollArea>
       )}
-      <div className="flex flex-wrap items-center gap-2">
-        {status !== 'pending' && <Status status={status} />}
-        {status === 'pending' && (
-          <KeyedButton
-            hotkey="a"
-            disabled={decide.isPending}
-            onClick={() => decide.mutate({ proposalId, approve: true })}
-          >
-            {isGuidance ? 'Approve and write to the checkout' : 'Approve'}
-          </KeyedButton>
-        )}
-        {(status === 'pending' || status === 'approved') && (
-          <KeyedButton
-            hotkey="x"
-            look="quiet"
-            disabled={decide.isPending}
-            onClick={() => decide.mutate({ proposalId, approve: false })}
-          >
-            Reject
-          </KeyedButton>
-        )}
-      </div>
+      {patch && status === 'pending' && <p className="text-muted">Approving writes this change to your checkout.</p>}
     </Card>
   );
 }

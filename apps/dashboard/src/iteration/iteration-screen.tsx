@@ -10,7 +10,7 @@ import { CopyButton } from '../kit/command.tsx';
 import { Figure, Figures, Panel } from '../kit/panel.tsx';
 import { ScrollArea } from '../kit/scroll-area.tsx';
 import { Empty, Loaded } from '../kit/states.tsx';
-import { Status } from '../kit/status.tsx';
+import { Status, wordOf } from '../kit/status.tsx';
 import { Tabs } from '../kit/tabs.tsx';
 import { ScreenshotGrid } from '../screenshots/gallery.tsx';
 import { addresses, useParameter } from '../shell/addresses.ts';
@@ -106,7 +106,9 @@ function IterationFigures({ iteration }: { iteration: IterationDetail }): ReactN
         label="Checks"
         note={
           failing.length > 0 ? (
-            <span className="text-bad">Red: {failing.map((check) => check.name).join(', ')}</span>
+            <span className="text-bad">
+              {failing.map((check) => `${check.name} ${wordOf(check.status).toLowerCase()}`).join(', ')}
+            </span>
           ) : (
             verification && <Status status={verification} />
           )

@@ -23,7 +23,7 @@ export function CopyButton({ text, label }: { text: string; label: string }): Re
 export function Command({ text }: { text: string }): ReactNode {
   return (
     <div className="flex items-start rounded-md border bg-subtle">
-      <code className="line-clamp-6 my-2 flex-1 px-3 text-xs whitespace-pre-wrap">{text}</code>
+      <code className="line-clamp-3 my-2 flex-1 px-3 text-xs whitespace-pre-wrap">{text}</code>
       <CopyButton text={text} label="Copy the command" />
     </div>
   );

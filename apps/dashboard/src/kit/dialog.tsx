@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { X } from 'lucide-react';
 import { Dialog as Primitive } from 'radix-ui';
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { Button } from './button.tsx';
 import { Failure } from './states.tsx';
 
@@ -26,12 +26,14 @@ export function Dialog({
   holdsInput,
   children,
 }: DialogProps): ReactNode {
+  const [opener] = useState(() => document.activeElement as HTMLElement | null);
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
         <Primitive.Overlay className="fixed inset-0 z-40 grid items-start justify-items-center overflow-y-auto bg-black/50 p-3 sm:py-[9vh]">
           <Primitive.Content
             role={role}
+            onCloseAutoFocus={() => opener?.focus()}
             onInteractOutside={(event) => holdsInput && event.preventDefault()}
             {...(!description && { 'aria-describedby': undefined })}
             className={clsx(

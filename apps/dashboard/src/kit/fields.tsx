@@ -46,6 +46,7 @@ export function Select({ options, className, ...rest }: SelectProps): ReactNode 
 /** Reports its text once the typing pauses. */
 export function SearchBox(props: {
   label: string;
+  placeholder?: string;
   initial?: string;
   onSearch: (text: string) => void;
   className?: string;
@@ -57,7 +58,7 @@ export function SearchBox(props: {
       <Input
         type="search"
         aria-label={props.label}
-        placeholder={props.label}
+        placeholder={props.placeholder ?? props.label}
         defaultValue={props.initial}
         maxLength={1000}
         onChange={(event) => search(event.target.value.trim())}

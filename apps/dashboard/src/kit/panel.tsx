@@ -14,7 +14,7 @@ interface PanelProps {
 export function Panel({ title, count, actions, padded, children }: PanelProps): ReactNode {
   return (
     <section aria-label={title} className="overflow-clip rounded-lg border bg-surface">
-      <div className="flex min-h-11 flex-wrap items-center gap-2 border-b py-1.5 pr-2 pl-4">
+      <div className="flex min-h-11.25 flex-wrap items-center gap-2 border-b py-1.5 pr-2 pl-4">
         <h2 className="font-semibold">{title}</h2>
         {count !== undefined && <span className="text-muted tabular-nums">{count.toLocaleString()}</span>}
         {actions && <div className="ml-auto flex flex-wrap items-center gap-1.5">{actions}</div>}

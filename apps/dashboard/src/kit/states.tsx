@@ -27,7 +27,7 @@ export function Loading(): ReactNode {
 
 const callouts = {
   info: { Icon: Info, box: 'bg-surface', ink: 'text-muted' },
-  warn: { Icon: TriangleAlert, box: 'border-warn/25 bg-warn/5', ink: 'text-warn' },
+  warn: { Icon: TriangleAlert, box: 'border-warn/25 bg-warn-wash', ink: 'text-warn' },
   bad: { Icon: CircleAlert, box: 'border-bad/25 bg-bad/5', ink: 'text-bad' },
 };
 

@@ -1,23 +1,28 @@
 'use client';
 import type { LoopDetail } from '@ralphd/contracts';
+import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
 import { useRead } from '../daemon/queries.ts';
 import { Tag } from '../kit/panel.tsx';
+import { Loading } from '../kit/states.tsx';
 import { Status } from '../kit/status.tsx';
 import { Tabs } from '../kit/tabs.tsx';
 import { taskTotal } from '../progress/loop-progress.ts';
-import { Gallery } from '../screenshots/gallery.tsx';
+
 import { addresses, useParameter } from '../shell/addresses.ts';
 import { Page, PageOf } from '../shell/page.tsx';
-import { TaskPanel } from '../tasks/task-panel.tsx';
-import { EventLog } from './event-log.tsx';
+
 import { LoopActions } from './loop-actions.tsx';
 import { LoopFigures } from './loop-figures.tsx';
 import { LoopNotices } from './loop-notices.tsx';
 import { LoopSidebar } from './loop-sidebar.tsx';
 import { Overview } from './overview.tsx';
-import { Timeline } from './timeline.tsx';
+
+const TaskPanel = dynamic(async () => (await import('../tasks/task-panel.tsx')).TaskPanel, { loading: Loading });
+const Timeline = dynamic(async () => (await import('./timeline.tsx')).Timeline, { loading: Loading });
+const Gallery = dynamic(async () => (await import('../screenshots/gallery.tsx')).Gallery, { loading: Loading });
+const EventLog = dynamic(async () => (await import('./event-log.tsx')).EventLog, { loading: Loading });
 
 export function LoopScreen(): ReactNode {
   const router = useRouter();

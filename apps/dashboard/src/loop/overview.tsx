@@ -1,5 +1,5 @@
 import type { LoopDetail } from '@ralphd/contracts';
-import { MessageSquareDashed } from 'lucide-react';
+import { ArrowUpRight, MessageSquareDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useRead } from '../daemon/queries.ts';
 import { ButtonLink } from '../kit/button.tsx';
@@ -48,8 +48,8 @@ export function Overview({ loop }: { loop: LoopDetail }): ReactNode {
           iterationId={iterationId}
           className="h-[max(20rem,46vh)]"
           actions={
-            <ButtonLink look="quiet" href={addresses.iteration(iterationId)}>
-              Open iteration {number}
+            <ButtonLink look="quiet" icon={ArrowUpRight} href={addresses.iteration(iterationId)}>
+              <span className="max-sm:sr-only">Open iteration {number}</span>
             </ButtonLink>
           }
         />

@@ -84,11 +84,17 @@ export function NewLoopScreen(): ReactNode {
           )}
           {preview.isLoading && <Loading />}
           <Failure error={preview.error} onRetry={preview.refetch} />
-          {found && <PreviewPanel preview={found} />}
           {found && <PreflightPanel request={question} projectId={found.project.id} />}
-          <div className="grid gap-3 rounded-lg border bg-surface p-4 lg:sticky lg:bottom-4 lg:shadow-sm">
-            {draft.path && <Command text={toCommand(draft)} />}
-            <Failure error={start.error} />
+          {found && <PreviewPanel preview={found} />}
+        </div>
+        <div className="-mx-4 grid gap-3 border-t bg-page px-4 py-3 lg:sticky lg:bottom-0 lg:col-span-2">
+          <Failure error={start.error} />
+          <div className="grid items-center gap-3 sm:grid-cols-[1fr_auto]">
+            {draft.path ? (
+              <Command text={toCommand(draft)} />
+            ) : (
+              <p className="text-muted">The same loop as a command will show here.</p>
+            )}
             <Button
               type="submit"
               look="primary"

@@ -74,13 +74,13 @@ export function PlanTasks({ editor, editable }: { editor: PlanEditor; editable: 
       <VirtualList label="Planned tasks" items={shown} rowHeight={45}>
         {(task, index) => (
           <>
-            <div className="flex flex-wrap items-center justify-end py-1.5 pr-2 pl-4">
+            <div className="flex items-center py-1.5 pr-2 pl-4">
               <FoldButton
                 open={task.id === openId}
                 onToggle={() => setOpenId(task.id === openId ? undefined : task.id)}
-                className="min-h-8 flex-1 basis-64"
+                className="min-h-8 flex-1"
               >
-                <code className="shrink-0 text-xs text-muted">{task.id}</code>
+                <code className="shrink-0 text-xs text-muted max-sm:sr-only">{task.id}</code>
                 <span className="font-medium">{task.title}</span>
                 {task.optional && <Tag>optional</Tag>}
                 {task.status === 'done' && <Status status="done" />}

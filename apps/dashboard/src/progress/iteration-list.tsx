@@ -21,14 +21,14 @@ export function IterationList({
           key={iteration.id}
           className="relative flex flex-wrap items-start gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-subtle/60 sm:flex-nowrap"
         >
-          <Status status={iteration.result} className="w-28" />
+          <Status status={iteration.result} className="sm:w-28" />
           <div className="order-last grid basis-full gap-0.5 sm:order-none sm:flex-1">
             <div className="flex items-center gap-2">
               <Link
                 href={addresses.iteration(iteration.id)}
                 className="truncate font-medium after:absolute after:inset-0"
               >
-                <span className="font-normal text-muted tabular-nums">
+                <span className="font-normal text-muted">
                   {namesLoops && iteration.loopName} #{iteration.number}
                 </span>{' '}
                 {iteration.title}
@@ -40,7 +40,7 @@ export function IterationList({
             </div>
             {iteration.summary && <p className="truncate text-muted">{iteration.summary}</p>}
           </div>
-          <div className="ml-auto grid shrink-0 grid-cols-[repeat(3,3.75rem)] text-right text-xs/5 text-muted tabular-nums">
+          <div className="ml-auto flex shrink-0 grid-cols-[repeat(3,4.25rem)] gap-3 text-right sm:grid sm:gap-0 text-xs/5 text-muted tabular-nums">
             <span title="Cost">{formatCost(iteration.costUsd, iteration.costEstimated)}</span>
             <Elapsed from={iteration.startedAt} to={iteration.endedAt} />
             <When at={iteration.startedAt} />

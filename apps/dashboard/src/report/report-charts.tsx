@@ -8,7 +8,7 @@ const twoDaysMs = 48 * 3_600_000;
 const axis = { tickLine: false, axisLine: false, tick: { fill: 'var(--color-muted)', fontSize: 11 } };
 const tooltipStyle = { background: 'var(--color-surface)', border: '1px solid var(--color-line)', borderRadius: 6 };
 
-export default function ReportCharts({ report }: { report: Report }): ReactNode {
+export function ReportCharts({ report }: { report: Report }): ReactNode {
   const byHour = report.until - report.since <= twoDaysMs;
   const period = new Intl.DateTimeFormat(undefined, byHour ? { hour: 'numeric' } : { month: 'short', day: 'numeric' });
   const data = report.buckets.map((bucket) => ({ ...bucket, label: period.format(bucket.start) }));

@@ -1,7 +1,8 @@
 import type { Report } from '@ralphd/contracts';
 import { Download } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import Link from 'next/link';
-import { lazy, type ReactNode, Suspense } from 'react';
+import type { ReactNode } from 'react';
 import { download } from '../daemon/downloads.ts';
 import { useRead } from '../daemon/queries.ts';
 import { Button } from '../kit/button.tsx';
@@ -13,7 +14,7 @@ import { Status } from '../kit/status.tsx';
 import { addresses, useParameter } from '../shell/addresses.ts';
 import { formatCost, formatDuration, plural } from '../text/format.ts';
 
-const ReportCharts = lazy(() => import('./report-charts.tsx'));
+const ReportCharts = dynamic(async () => (await import('./report-charts.tsx')).ReportCharts, { loading: Loading });
 
 const periods = Object.entries({
   '12h': 'The last 12 hours',
@@ -67,11 +68,7 @@ function ReportBody({ report }: { report: Report }): ReactNode {
           {formatDuration(report.waitingOnPeopleMs)}
         </Figure>
       </Figures>
-      {report.iterations > 0 && (
-        <Suspense fallback={<Loading />}>
-          <ReportCharts report={report} />
-        </Suspense>
-      )}
+      {report.iterations > 0 && <ReportCharts report={report} />}
       <div className="grid gap-4 sm:grid-cols-2">
         <Listing
           title="Recurring failures"

@@ -62,7 +62,7 @@ export function ScreenshotGrid({ screenshots }: { screenshots: Screenshot[] }): 
         <li key={screenshot.id} className={screenshot.beforeId === null ? undefined : 'sm:col-span-2'}>
           <button
             type="button"
-            aria-label={`Enlarge ${screenshot.label}`}
+            title="Enlarge"
             className="grid w-full gap-2 text-left"
             onClick={() => open(String(screenshot.id))}
           >

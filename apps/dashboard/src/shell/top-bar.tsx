@@ -59,7 +59,7 @@ export function TopBar(): ReactNode {
         </div>
       </div>
       {lost && (
-        <p role="alert" className="flex items-center justify-center gap-2 border-t bg-warn/10 px-4 py-1.5 text-warn">
+        <p role="alert" className="flex items-center justify-center gap-2 border-t bg-warn-wash px-4 py-1.5 text-warn">
           <WifiOff /> Connection lost. Reconnecting… What you see may be out of date.
         </p>
       )}

@@ -42,7 +42,7 @@ function laidOut(tasks: Task[]): { nodes: TaskNode[]; edges: Edge[] } {
   return { nodes, edges };
 }
 
-export default function TaskGraph({ tasks, onOpen }: { tasks: Task[]; onOpen: (taskId: string) => void }): ReactNode {
+export function TaskGraph({ tasks, onOpen }: { tasks: Task[]; onOpen: (taskId: string) => void }): ReactNode {
   const graph = useMemo(() => (tasks.length > mostTasks ? null : laidOut(tasks)), [tasks]);
   if (!graph) {
     return (

@@ -1,6 +1,7 @@
 import type { LoopDetail, Task, TaskStatus } from '@ralphd/contracts';
 import { List, ListChecks, Plus, Workflow } from 'lucide-react';
-import { lazy, type ReactNode, Suspense, useMemo, useState } from 'react';
+import dynamic from 'next/dynamic';
+import { type ReactNode, useMemo, useState } from 'react';
 import { useRead } from '../daemon/queries.ts';
 import { Button } from '../kit/button.tsx';
 import { SearchBox, Select } from '../kit/fields.tsx';
@@ -12,7 +13,7 @@ import { useParameter } from '../shell/addresses.ts';
 import { plural } from '../text/format.ts';
 import { AddTaskDialog, TaskDialog } from './task-dialogs.tsx';
 
-const TaskGraph = lazy(() => import('./task-graph.tsx'));
+const TaskGraph = dynamic(async () => (await import('./task-graph.tsx')).TaskGraph, { loading: Loading });
 
 export function TaskPanel({ loop }: { loop: LoopDetail }): ReactNode {
   const query = useRead('listTasks', { loopId: loop.id });
@@ -40,13 +41,7 @@ export function TaskPanel({ loop }: { loop: LoopDetail }): ReactNode {
   const content = (): ReactNode => {
     if (shown.length === 0)
       return <Empty icon={ListChecks} title={tasks?.length ? 'No task matches' : 'There are no tasks yet'} />;
-    if (view === 'graph') {
-      return (
-        <Suspense fallback={<Loading />}>
-          <TaskGraph tasks={shown} onOpen={openTask} />
-        </Suspense>
-      );
-    }
+    if (view === 'graph') return <TaskGraph tasks={shown} onOpen={openTask} />;
     return (
       <VirtualList label="Task list" items={shown} rowHeight={38}>
         {(task) => (

@@ -1,4 +1,5 @@
 import { Download, FileCode, FileText } from 'lucide-react';
+import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
 import { client } from '../daemon/client.ts';
 import { download } from '../daemon/downloads.ts';
@@ -7,9 +8,12 @@ import { Button } from '../kit/button.tsx';
 import { SearchBox } from '../kit/fields.tsx';
 import { Menu, MenuItem } from '../kit/menu.tsx';
 import { Panel } from '../kit/panel.tsx';
-import { Loaded } from '../kit/states.tsx';
+import { Loaded, Loading } from '../kit/states.tsx';
 import { plural } from '../text/format.ts';
-import { TranscriptView } from './transcript-view.tsx';
+
+const TranscriptView = dynamic(async () => (await import('./transcript-view.tsx')).TranscriptView, {
+  loading: Loading,
+});
 
 /** Give it the iteration's id as its `key`. `className` sets its height. */
 export function Transcript({
@@ -33,7 +37,7 @@ export function Transcript({
       actions={
         <>
           {actions}
-          <SearchBox label="Search the transcript" onSearch={setSearch} className="w-46" />
+          <SearchBox label="Search the transcript" placeholder="Search" onSearch={setSearch} className="w-32 sm:w-44" />
           <Menu trigger={<Button look="quiet" icon={Download} aria-label="Download the transcript" />}>
             <MenuItem icon={FileText} onSelect={() => save(false)}>
               Readable text

@@ -1,0 +1,33 @@
+import { createElement } from 'react';
+import { renderToStaticMarkup } from 'react-dom/server';
+import { expect, test } from 'vitest';
+import { Ansi } from './output.tsx';
+import RenderedMarkdown from './rendered-markdown.tsx';
+
+const html = (text: string) => renderToStaticMarkup(createElement(RenderedMarkdown, { text }));
+
+test('markup that an agent wrote stays text', () => {
+  const shown = html(
+    '<svg onload="alert(1)"></svg>\n\n<script>alert(1)</script>\n\n```html\n<script>alert(1)</script>\n```',
+  );
+  expect(shown).not.toMatch(/<(svg|script)/);
+  expect(shown).toContain('&lt;script&gt;alert(1)');
+});
+
+test('an image is named, and never loaded', () => {
+  const shown = html('![chart](https://example.com/seen.png)');
+  expect(shown).toContain('[image: chart]');
+  expect(shown).not.toContain('example.com');
+});
+
+test('only web addresses become links', () => {
+  expect(html('[a](javascript:alert(1)) [b](/project) [c](//example.com) [d](vscode://open)')).not.toContain('<a');
+  expect(html('[docs](https://example.com)')).toMatch(/<a href="https:\/\/example.com"[^>]* rel="noopener noreferrer"/);
+});
+
+test('code is highlighted, and terminal colours are kept', () => {
+  expect(html('```ts\nconst a = 1;\n```')).toContain('<span class="hljs-keyword">const</span>');
+  expect(renderToStaticMarkup(createElement(Ansi, { text: '\u001b[31m<b>FAIL\u001b[0m' }))).toBe(
+    '<span class="ansi-red-fg">&lt;b&gt;FAIL</span>',
+  );
+});
