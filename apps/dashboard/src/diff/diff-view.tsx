@@ -1,11 +1,11 @@
 import type { Diff } from '@ralphd/contracts';
 import { FileDiff } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import type { ReactNode } from 'react';
-import { Empty, Loading } from '../kit/states.tsx';
+import { deferred } from '../kit/deferred.tsx';
+import { Empty } from '../kit/states.tsx';
 import type { CommentTarget } from './line-comment.tsx';
 
-const DiffFiles = dynamic(async () => (await import('./diff-files.tsx')).DiffFiles, { loading: Loading });
+const DiffFiles = deferred(async () => (await import('./diff-files.tsx')).DiffFiles);
 
 /** With `comments`, a comment on a line becomes a steering note for that loop. */
 export function DiffView({ diff, comments }: { diff: Diff; comments?: CommentTarget }): ReactNode {

@@ -38,7 +38,11 @@ export function KeyedButton({
   return (
     <Button aria-keyshortcuts={hotkey} onClick={onClick} {...rest}>
       {children}
-      <span aria-hidden className={clsx('flex max-sm:hidden pointer-coarse:hidden', !chosen && 'opacity-40')}>
+      <span
+        aria-hidden
+        hidden={hotkey.length > 1}
+        className={clsx('flex max-sm:hidden pointer-coarse:hidden', !chosen && 'opacity-40')}
+      >
         <Key>{hotkey}</Key>
       </span>
     </Button>

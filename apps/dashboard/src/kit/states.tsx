@@ -2,6 +2,7 @@ import { UserError } from '@ralphd/contracts';
 import clsx from 'clsx';
 import { CircleAlert, Info, type LucideIcon, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Sentence } from '../text/sentence.tsx';
 import { Button } from './button.tsx';
 
 export function Empty(props: { icon: LucideIcon; title: string; action?: ReactNode; children?: ReactNode }): ReactNode {
@@ -60,8 +61,14 @@ export function Failure({ error, onRetry }: { error: Error | null; onRetry?: () 
   if (!error) return null;
   return (
     <Callout tone="bad" action={onRetry && <Button onClick={() => onRetry()}>Try again</Button>}>
-      <p className="font-medium">{error.message}</p>
-      {error instanceof UserError && <p className="text-muted">{error.fix}</p>}
+      <p className="font-medium">
+        <Sentence text={error.message} />
+      </p>
+      {error instanceof UserError && (
+        <p className="text-muted">
+          <Sentence text={error.fix} />
+        </p>
+      )}
     </Callout>
   );
 }

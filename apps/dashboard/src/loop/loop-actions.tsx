@@ -12,19 +12,28 @@ import {
   Square,
   Trash2,
 } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
 import { announce, useAction } from '../daemon/queries.ts';
 import { Button } from '../kit/button.tsx';
 import { useConfirm } from '../kit/confirm.tsx';
+import { deferred } from '../kit/deferred.tsx';
 import { Menu, MenuItem } from '../kit/menu.tsx';
 import { steerFieldId } from './loop-sidebar.tsx';
 
-const FlagsDialog = dynamic(async () => (await import('./loop-dialogs.tsx')).FlagsDialog, { ssr: false });
-const RemoveDialog = dynamic(async () => (await import('./loop-dialogs.tsx')).RemoveDialog, { ssr: false });
-const RewindDialog = dynamic(async () => (await import('./loop-dialogs.tsx')).RewindDialog, { ssr: false });
+const FlagsDialog = deferred(
+  async () => (await import('./loop-dialogs.tsx')).FlagsDialog,
+  () => null,
+);
+const RemoveDialog = deferred(
+  async () => (await import('./loop-dialogs.tsx')).RemoveDialog,
+  () => null,
+);
+const RewindDialog = deferred(
+  async () => (await import('./loop-dialogs.tsx')).RewindDialog,
+  () => null,
+);
 
 export function LoopActions({ loop }: { loop: LoopDetail }): ReactNode {
   const { id: loopId, state } = loop;

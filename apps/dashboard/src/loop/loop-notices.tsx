@@ -9,6 +9,7 @@ import { Callout } from '../kit/states.tsx';
 import { Status } from '../kit/status.tsx';
 import { Resumption } from '../progress/loop-list.tsx';
 import { addresses } from '../shell/addresses.ts';
+import { Sentence } from '../text/sentence.tsx';
 
 const unfinishedShown = 5;
 
@@ -24,7 +25,7 @@ export function LoopNotices({ loop }: { loop: LoopDetail }): ReactNode {
       {loop.reason && !saidBelow && (
         <Callout tone={['incomplete', 'held', 'waiting'].includes(loop.state) ? 'warn' : 'info'}>
           <p>
-            {loop.reason} <Resumption loop={loop} />
+            <Sentence text={loop.reason} /> <Resumption loop={loop} />
           </p>
           {unfinished.map((task) => (
             <p key={task.id} className="mt-1.5 flex items-start gap-2">
@@ -41,7 +42,7 @@ export function LoopNotices({ loop }: { loop: LoopDetail }): ReactNode {
       )}
       {loop.warnings.map((warning) => (
         <Callout key={warning} tone="warn">
-          {warning}
+          <Sentence text={warning} />
         </Callout>
       ))}
       {judgments.length > 0 && (

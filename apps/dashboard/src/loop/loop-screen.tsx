@@ -1,11 +1,10 @@
 'use client';
 import type { LoopDetail } from '@ralphd/contracts';
-import dynamic from 'next/dynamic';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useEffect } from 'react';
 import { useRead } from '../daemon/queries.ts';
+import { deferred } from '../kit/deferred.tsx';
 import { Tag } from '../kit/panel.tsx';
-import { Loading } from '../kit/states.tsx';
 import { Status } from '../kit/status.tsx';
 import { Tabs } from '../kit/tabs.tsx';
 import { taskTotal } from '../progress/loop-progress.ts';
@@ -19,10 +18,10 @@ import { LoopNotices } from './loop-notices.tsx';
 import { LoopSidebar } from './loop-sidebar.tsx';
 import { Overview } from './overview.tsx';
 
-const TaskPanel = dynamic(async () => (await import('../tasks/task-panel.tsx')).TaskPanel, { loading: Loading });
-const Timeline = dynamic(async () => (await import('./timeline.tsx')).Timeline, { loading: Loading });
-const Gallery = dynamic(async () => (await import('../screenshots/gallery.tsx')).Gallery, { loading: Loading });
-const EventLog = dynamic(async () => (await import('./event-log.tsx')).EventLog, { loading: Loading });
+const TaskPanel = deferred(async () => (await import('../tasks/task-panel.tsx')).TaskPanel);
+const Timeline = deferred(async () => (await import('./timeline.tsx')).Timeline);
+const Gallery = deferred(async () => (await import('../screenshots/gallery.tsx')).Gallery);
+const EventLog = deferred(async () => (await import('./event-log.tsx')).EventLog);
 
 export function LoopScreen(): ReactNode {
   const router = useRouter();

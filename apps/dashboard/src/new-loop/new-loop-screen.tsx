@@ -4,6 +4,7 @@ import { FolderSearch, Play } from 'lucide-react';
 import { useRouter } from 'next/navigation';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useDebounce } from 'use-debounce';
+import useLocalStorageState from 'use-local-storage-state';
 import { refresh, useAction, useRead } from '../daemon/queries.ts';
 import { AgentFields, FlagFields, LimitFields } from '../flags/flag-fields.tsx';
 import { effectiveValues, type FlagValues } from '../flags/flag-table.ts';
@@ -19,22 +20,34 @@ import { FolderField } from './folder-picker.tsx';
 import { PreviewPanel } from './preview-panel.tsx';
 import { WayChoice, WayFields, ways } from './way-fields.tsx';
 
+const settleMs = 350;
+
 export function NewLoopScreen(): ReactNode {
   const router = useRouter();
   const [keptPath, keepPath] = useParameter('path');
   const [path, setPath] = useState(keptPath);
-  const [askedWay, setWay] = useParameter('way', 'outcome');
-  const way = (Object.hasOwn(ways, askedWay) ? askedWay : 'outcome') as Way;
-  const [text, setText] = useState('');
+  // Stored, so that a reload or a look at another page loses no pasted requirements.
+  const [text, setText] = useLocalStorageState('ralphd.newLoopText', { defaultValue: '' });
+  const [askedWay, setWay] = useParameter('way');
+  const [settledPath] = useDebounce(path.trim(), settleMs);
+  const natural = useRead('previewLoop', settledPath && !askedWay ? { path: settledPath } : null).data?.strategy;
+  const suggestedWay = natural === 'tasks' && !text ? 'tasks' : 'outcome';
+  const way = Object.hasOwn(ways, askedWay) ? (askedWay as Way) : suggestedWay;
   const [values, setValues] = useState<FlagValues>({});
   const draft = useMemo((): Draft => ({ path: path.trim(), way, text, values }), [path, way, text, values]);
 
-  const [settled] = useDebounce(draft, 350);
+  const [settled] = useDebounce(draft, settleMs);
   // The words change nothing that preview or preflight find, so typing them asks nothing again.
   const question = toRequest({ ...settled, text: settled.text.trim() && '…' });
   const preview = useRead('previewLoop', settled.path ? question : null, { keep: true });
   const found = settled.path ? preview.data : undefined;
-  const start = useAction('startLoop', { inline: true, onDone: (loop) => router.push(addresses.loop(loop.id)) });
+  const start = useAction('startLoop', {
+    inline: true,
+    onDone(loop) {
+      setText('');
+      router.push(addresses.loop(loop.id));
+    },
+  });
   const form = { values, effective: found ? effectiveValues(found) : {}, onChange: setValues };
 
   return (
@@ -63,7 +76,15 @@ export function NewLoopScreen(): ReactNode {
               }}
             />
             <WayChoice way={way} onChange={setWay} />
-            <WayFields way={way} text={text} onText={setText} {...form} />
+            <WayFields
+              way={way}
+              text={text}
+              onText={(next) => {
+                setText(next);
+                if (!askedWay) setWay(way);
+              }}
+              {...form}
+            />
           </Panel>
           <Panel title="Agent and limits" padded>
             <AgentFields {...form} />
@@ -91,7 +112,12 @@ export function NewLoopScreen(): ReactNode {
           <Failure error={start.error} />
           <div className="grid items-center gap-3 sm:grid-cols-[1fr_auto]">
             {draft.path ? (
-              <Command text={toCommand(draft)} />
+              <Command
+                text={toCommand({
+                  ...draft,
+                  values: { ...values, promptFile: values.promptFile || (found?.promptFile ?? '') },
+                })}
+              />
             ) : (
               <p className="text-muted">The same loop as a command will show here.</p>
             )}

@@ -8,6 +8,7 @@ import { Panel } from '../kit/panel.tsx';
 import { Failure, Loading } from '../kit/states.tsx';
 import { Status } from '../kit/status.tsx';
 import { plural } from '../text/format.ts';
+import { Sentence } from '../text/sentence.tsx';
 
 const worstFirst: PreflightItem['status'][] = ['fail', 'warn', 'ok'];
 
@@ -71,7 +72,10 @@ function Item({
       <Status status={status} bare />
       <div className="grid flex-1 gap-1.5">
         <p>
-          <span className="mr-1 font-medium">{name}</span> <span className="text-muted">{detail}</span>
+          <span className="mr-1 font-medium">{name}</span>{' '}
+          <span className="text-muted">
+            <Sentence text={detail} />
+          </span>
         </p>
         {grant ? (
           <div className="flex items-center gap-3 rounded-md border px-3 py-2">
@@ -91,8 +95,10 @@ function Item({
           fix &&
           status !== 'ok' && (
             <div className="flex items-start rounded-md bg-subtle">
-              <p className="flex-1 px-3 py-2 text-xs whitespace-pre-wrap">{fix}</p>
-              <CopyButton text={fix} label={`Copy the fix for ${name}`} />
+              <p className="flex-1 px-3 py-2 text-xs whitespace-pre-wrap">
+                <Sentence text={fix} />
+              </p>
+              <CopyButton text={/`([^`]+)`/.exec(fix)?.[1] ?? fix} label={`Copy the fix for ${name}`} />
             </div>
           )
         )}

@@ -1,6 +1,7 @@
 import { FilePlus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
+import useLocalStorageState from 'use-local-storage-state';
 import { useAction } from '../daemon/queries.ts';
 import { Button } from '../kit/button.tsx';
 import { useConfirm } from '../kit/confirm.tsx';
@@ -11,15 +12,17 @@ import { Callout, Failure } from '../kit/states.tsx';
 
 export function SettingsFile({ projectId, file }: { projectId: string; file: string | null }): ReactNode {
   const confirm = useConfirm();
-  /** `base` is the file as it was when the editing began. */
-  const [draft, setDraft] = useState<{ text: string; base: string | null } | null>(null);
+  // Stored, so that leaving the page loses no edit. `base` is the file as it was when the editing began.
+  const [draft, setDraft, { removeItem: dropDraft }] = useLocalStorageState<{ text: string; base: string | null }>(
+    `ralphd.settingsDraft.${projectId}`,
+  );
   const [initializing, setInitializing] = useState(false);
   const save = useAction('saveProjectSettings', {
     inline: true,
     onDone: () => toast.success('Saved. Loops reread it before each iteration.'),
   });
   const close = (): void => {
-    setDraft(null);
+    dropDraft();
     save.reset();
   };
   const discard = (): void =>

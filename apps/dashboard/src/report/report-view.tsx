@@ -1,20 +1,20 @@
 import type { Report } from '@ralphd/contracts';
 import { Download } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { download } from '../daemon/downloads.ts';
 import { useRead } from '../daemon/queries.ts';
 import { Button } from '../kit/button.tsx';
 import { When } from '../kit/clock.tsx';
+import { deferred } from '../kit/deferred.tsx';
 import { Select } from '../kit/fields.tsx';
 import { Figure, Figures, Panel, Tag } from '../kit/panel.tsx';
-import { Loaded, Loading } from '../kit/states.tsx';
+import { Loaded } from '../kit/states.tsx';
 import { Status } from '../kit/status.tsx';
 import { addresses, useParameter } from '../shell/addresses.ts';
 import { formatCost, formatDuration, plural } from '../text/format.ts';
 
-const ReportCharts = dynamic(async () => (await import('./report-charts.tsx')).ReportCharts, { loading: Loading });
+const ReportCharts = deferred(async () => (await import('./report-charts.tsx')).ReportCharts);
 
 const periods = Object.entries({
   '12h': 'The last 12 hours',

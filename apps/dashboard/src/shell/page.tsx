@@ -1,3 +1,4 @@
+import { UserError } from '@ralphd/contracts';
 import type { UseQueryResult } from '@tanstack/react-query';
 import clsx from 'clsx';
 import { ChevronRight, Compass } from 'lucide-react';
@@ -5,7 +6,7 @@ import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { useInboxCount } from '../inbox/inbox-count.ts';
 import { ButtonLink } from '../kit/button.tsx';
-import { Empty, Loaded } from '../kit/states.tsx';
+import { Empty, Failure, Loading } from '../kit/states.tsx';
 
 interface PageProps {
   title: string;
@@ -58,10 +59,12 @@ export function PageOf<Data>(props: {
   children: (data: Data) => ReactNode;
 }): ReactNode {
   if (!props.query.isEnabled) return <NotFound />;
-  if (props.query.data !== undefined) return props.children(props.query.data);
+  const { data, error, refetch } = props.query;
+  const isGone = error instanceof UserError && error.kind === 'not-found';
+  if (data !== undefined && !isGone) return props.children(data);
   return (
     <Page title={props.noun} wide>
-      <Loaded query={props.query}>{props.children}</Loaded>
+      {error ? <Failure error={error} onRetry={isGone ? undefined : refetch} /> : <Loading />}
     </Page>
   );
 }

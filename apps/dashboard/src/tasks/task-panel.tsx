@@ -1,19 +1,19 @@
 import type { LoopDetail, Task, TaskStatus } from '@ralphd/contracts';
 import { List, ListChecks, Plus, Workflow } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import { type ReactNode, useMemo, useState } from 'react';
 import { useRead } from '../daemon/queries.ts';
 import { Button } from '../kit/button.tsx';
+import { deferred } from '../kit/deferred.tsx';
 import { SearchBox, Select } from '../kit/fields.tsx';
 import { Panel } from '../kit/panel.tsx';
-import { Empty, Loaded, Loading } from '../kit/states.tsx';
+import { Empty, Loaded } from '../kit/states.tsx';
 import { Status, wordOf } from '../kit/status.tsx';
 import { VirtualList } from '../kit/virtual-list.tsx';
 import { useParameter } from '../shell/addresses.ts';
 import { plural } from '../text/format.ts';
 import { AddTaskDialog, TaskDialog } from './task-dialogs.tsx';
 
-const TaskGraph = dynamic(async () => (await import('./task-graph.tsx')).TaskGraph, { loading: Loading });
+const TaskGraph = deferred(async () => (await import('./task-graph.tsx')).TaskGraph);
 
 export function TaskPanel({ loop }: { loop: LoopDetail }): ReactNode {
   const query = useRead('listTasks', { loopId: loop.id });

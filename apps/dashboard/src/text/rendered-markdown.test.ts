@@ -2,7 +2,7 @@ import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test } from 'vitest';
 import { Ansi } from './output.tsx';
-import RenderedMarkdown from './rendered-markdown.tsx';
+import { RenderedMarkdown } from './rendered-markdown.tsx';
 
 const html = (text: string) => renderToStaticMarkup(createElement(RenderedMarkdown, { text }));
 

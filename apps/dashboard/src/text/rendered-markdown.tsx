@@ -28,7 +28,7 @@ const components: Components = {
 };
 
 /** HTML in the source is shown as the text that it is. */
-export default function RenderedMarkdown({ text }: { text: string }): ReactNode {
+export function RenderedMarkdown({ text }: { text: string }): ReactNode {
   return (
     <div className="markdown prose prose-sm">
       <ReactMarkdown remarkPlugins={[remarkGfm]} components={components}>

@@ -1,13 +1,14 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
 import clsx from 'clsx';
 import { ArrowDown, MessageSquareDashed } from 'lucide-react';
-import { type ReactNode, useCallback, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useEffect, useMemo, useRef, useState, type WheelEvent } from 'react';
 import { Button } from '../kit/button.tsx';
 import { ScrollArea } from '../kit/scroll-area.tsx';
 import { Empty, Failure, Loading } from '../kit/states.tsx';
 import { VirtualRows } from '../kit/virtual-list.tsx';
 import { toRows } from './rows.ts';
 import { type Folds, TranscriptRow } from './transcript-row.tsx';
+import { useReadingPlace } from './use-reading-place.ts';
 import { useTranscript } from './use-transcript.ts';
 
 const readAheadPx = 600;
@@ -38,27 +39,33 @@ export function TranscriptView({ iterationId, cursor, onReopen }: TranscriptView
     paddingStart: 8,
     paddingEnd: 8,
     anchorTo: 'end',
-    followOnAppend: window?.tail === 'live' || (window?.tail === 'finished' && cursor === undefined && !scrolledUp),
     scrollEndThreshold: bottomPx,
   });
+  useReadingPlace(virtualizer, rows, atBottom);
 
-  // Rows keep their place by key, which a window that jumped ahead no longer has.
-  const firstPage = window?.pages.length === 1 ? window.pages[0] : undefined;
-  useLayoutEffect(() => {
-    if (firstPage && atBottom.current) virtualizer.scrollToEnd();
-  }, [firstPage, virtualizer]);
-
-  const readOn = (): void => {
+  const measure = (): { above: number; below: number; height: number } => {
     const { scrollTop = 0, scrollHeight = 0, clientHeight = 0 } = scroller.current ?? {};
-    const below = scrollHeight - scrollTop - clientHeight;
+    return { above: scrollTop, below: scrollHeight - scrollTop - clientHeight, height: scrollHeight };
+  };
+  const readOn = (): void => {
+    const { above, below } = measure();
     if (below < readAheadPx) extend('newer');
-    if (scrollTop < readAheadPx) extend('older');
+    if (above < readAheadPx) extend('older');
   };
   useEffect(readOn);
 
+  // Only the reader ends the following. Rows that come and go also scroll, but they change the height too.
+  const last = useRef({ above: 0, height: 0 });
   const onScroll = (): void => {
-    atBottom.current = virtualizer.isAtEnd() && window?.tail !== 'behind';
+    const { above, below, height } = measure();
+    if (below <= bottomPx) atBottom.current = window?.tail !== 'behind';
+    else if (above < last.current.above && height === last.current.height) atBottom.current = false;
+    last.current = { above, height };
     setScrolledUp(!atBottom.current);
+    readOn();
+  };
+  const onWheel = ({ deltaY }: WheelEvent): void => {
+    if (deltaY < 0 && measure().above > 0) atBottom.current = false;
   };
 
   return (
@@ -68,6 +75,7 @@ export function TranscriptView({ iterationId, cursor, onReopen }: TranscriptView
         ref={scroller}
         label="Transcript entries"
         onScroll={onScroll}
+        onWheel={onWheel}
         className="flex-1 [overflow-anchor:none]"
       >
         {!window && !error && <Loading />}

@@ -1,19 +1,17 @@
 import { Download, FileCode, FileText } from 'lucide-react';
-import dynamic from 'next/dynamic';
 import { type ReactNode, useState } from 'react';
 import { client } from '../daemon/client.ts';
 import { download } from '../daemon/downloads.ts';
 import { useRead } from '../daemon/queries.ts';
 import { Button } from '../kit/button.tsx';
+import { deferred } from '../kit/deferred.tsx';
 import { SearchBox } from '../kit/fields.tsx';
 import { Menu, MenuItem } from '../kit/menu.tsx';
 import { Panel } from '../kit/panel.tsx';
-import { Loaded, Loading } from '../kit/states.tsx';
+import { Loaded } from '../kit/states.tsx';
 import { plural } from '../text/format.ts';
 
-const TranscriptView = dynamic(async () => (await import('./transcript-view.tsx')).TranscriptView, {
-  loading: Loading,
-});
+const TranscriptView = deferred(async () => (await import('./transcript-view.tsx')).TranscriptView);
 
 /** Give it the iteration's id as its `key`. `className` sets its height. */
 export function Transcript({
