@@ -47,7 +47,9 @@ async function call(connection: Connection, name: EndpointName, input: object, s
     return value;
   });
   const hasBody = method !== 'GET' && method !== 'DELETE';
-  const query = hasBody ? '' : `?${new URLSearchParams([...fields].map(([key, value]) => [key, String(value)]))}`;
+  const query = hasBody
+    ? ''
+    : `?${new URLSearchParams([...fields].map(([key, value]): [string, string] => [key, String(value)]))}`;
   const response = await (connection.fetch ?? fetch)(connection.url + path + query, {
     method,
     headers: { authorization: `Bearer ${connection.token}`, ...(hasBody && { 'content-type': 'application/json' }) },

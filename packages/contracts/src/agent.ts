@@ -19,7 +19,12 @@ export const Todo = z.object({ text: z.string(), status: z.enum(['pending', 'in_
 export type Todo = z.infer<typeof Todo>;
 
 /** `input` leaves out the cached part, for every agent. */
-export const Tokens = z.object({ input: z.number(), output: z.number(), cacheRead: z.number(), cacheWrite: z.number() });
+export const Tokens = z.object({
+  input: z.number(),
+  output: z.number(),
+  cacheRead: z.number(),
+  cacheWrite: z.number(),
+});
 export type Tokens = z.infer<typeof Tokens>;
 
 export const ToolKind = z.enum(['shell', 'read', 'search', 'edit', 'web', 'plan', 'other']);

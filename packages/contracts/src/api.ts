@@ -30,7 +30,11 @@ export interface Route {
   output: z.ZodType | 'bytes';
 }
 
-function route<Shape extends z.ZodRawShape, Output extends Route['output']>(summary: string, input: Shape, output: Output) {
+function route<Shape extends z.ZodRawShape, Output extends Route['output']>(
+  summary: string,
+  input: Shape,
+  output: Output,
+) {
   return { summary, input: z.strictObject(input), output };
 }
 
@@ -86,7 +90,11 @@ export const api = {
   listProjects: route('The known projects', {}, z.array(Project)),
   openProject: route('The project that holds a folder, added if it is new', { path: z.string().min(1) }, Project),
   getProjectSettings: route('Each setting, and where its value comes from', project, ProjectSettings),
-  saveProjectSettings: route('Validate and write ralphd.yaml', { ...project, file: z.string().max(1_000_000) }, ProjectSettings),
+  saveProjectSettings: route(
+    'Validate and write ralphd.yaml',
+    { ...project, file: z.string().max(1_000_000) },
+    ProjectSettings,
+  ),
   initProject: route(
     'Write a commented ralphd.yaml from what the project uses; with `skills`, install the agent skills',
     { ...project, skills: flag, force: flag, env: CallerEnvironment },
@@ -109,7 +117,11 @@ export const api = {
   startLoop: route('Run preflight and start a loop; a red item answers 412', LoopRequest.shape, LoopDetail),
   getLoop: route('One loop, by its id or its name', loop, LoopDetail),
   changeLoop: route("Change a loop's flags, from its next iteration on", { ...loop, flags: Flags }, LoopDetail),
-  removeLoop: route('Delete an ended loop; with unmerged or unlanded work it needs `force`', { ...loop, force: flag }, Done),
+  removeLoop: route(
+    'Delete an ended loop; with unmerged or unlanded work it needs `force`',
+    { ...loop, force: flag },
+    Done,
+  ),
   pauseLoop: route('Start nothing new until it is resumed', loop, LoopDetail),
   resumeLoop: route(
     'Go on with a paused or ended loop, with new flags such as a higher limit',
@@ -117,15 +129,27 @@ export const api = {
     LoopDetail,
   ),
   stopLoop: route('Stop after this iteration, or `now`; the work is kept', { ...loop, now: flag }, LoopDetail),
-  steerLoop: route('Guidance for the next iteration; `now` interrupts, keeping the work', { ...loop, text: Text, now: flag }, Note),
+  steerLoop: route(
+    'Guidance for the next iteration; `now` interrupts, keeping the work',
+    { ...loop, text: Text, now: flag },
+    Note,
+  ),
   rewindLoop: route(
     'Move the branch back to just after an iteration (0: the start) and pause; later work stays under a ref',
     { ...loop, iteration: number },
     Done,
   ),
   mergeLoop: route("Bring the loop's branch into the user's checkout", loop, Done),
-  openPullRequest: route('Push the branch and open a pull request with gh', { ...loop, env: CallerEnvironment }, z.object({ url: z.string() })),
-  listEvents: route("A loop's events in order: the first ones `after` a seq, else the last", { ...loop, after: number.optional(), limit }, z.array(StateEvent)),
+  openPullRequest: route(
+    'Push the branch and open a pull request with gh',
+    { ...loop, env: CallerEnvironment },
+    z.object({ url: z.string() }),
+  ),
+  listEvents: route(
+    "A loop's events in order: the first ones `after` a seq, else the last",
+    { ...loop, after: number.optional(), limit },
+    z.array(StateEvent),
+  ),
   getTimeline: route('Roles, Director decisions and judgments in order', loop, z.array(TimelineItem)),
   getDiskUse: route('The bytes that a loop keeps', loop, z.object({ lanes: z.number(), logs: z.number() })),
   listScreenshots: route("A loop's screenshots, oldest first", loop, z.array(Screenshot)),
@@ -173,11 +197,23 @@ export const api = {
   ),
   readScreenshot: route("A screenshot's image", { screenshotId: number }, 'bytes'),
 
-  listJudgments: route('The open judgments, or `all`', { ...anyProject, loopId: z.string().optional(), all: flag }, z.array(Judgment)),
+  listJudgments: route(
+    'The open judgments, or `all`',
+    { ...anyProject, loopId: z.string().optional(), all: flag },
+    z.array(Judgment),
+  ),
   getJudgmentDiff: route('The work that a judgment is about', { judgmentId: number }, Diff),
-  answerJudgment: route("Answer with an option, its number or any text; a second answer gets 409", { judgmentId: number, answer: Text }, Judgment),
+  answerJudgment: route(
+    'Answer with an option, its number or any text; a second answer gets 409',
+    { judgmentId: number, answer: Text },
+    Judgment,
+  ),
   releaseHold: route('Try the agent again now', { holdId: number }, Done),
-  decideHost: route('Allow a refused host for its project, or dismiss it', { hostId: number, allow: z.boolean() }, Done),
+  decideHost: route(
+    'Allow a refused host for its project, or dismiss it',
+    { hostId: number, allow: z.boolean() },
+    Done,
+  ),
 
   listProposals: route(
     'Proposals, newest first',
@@ -186,7 +222,12 @@ export const api = {
   ),
   addProposal: route(
     'Queue a proposal; a repeat is merged',
-    { ...project, title: Text.max(300), category: z.string().max(100).optional(), description: z.string().max(20_000).optional() },
+    {
+      ...project,
+      title: Text.max(300),
+      category: z.string().max(100).optional(),
+      description: z.string().max(20_000).optional(),
+    },
     Proposal,
   ),
   decideProposal: route('Approve or reject a proposal', { proposalId: number, approve: z.boolean() }, Proposal),

@@ -18,9 +18,7 @@ export interface DaemonAddress {
 
 /** The daemon's one message to the parent that started it with an IPC channel. */
 export type StartReport =
-  | { type: 'serving' }
-  | { type: 'already-running' }
-  | { type: 'failed'; message: string; fix: string };
+  { type: 'serving' } | { type: 'already-running' } | { type: 'failed'; message: string; fix: string };
 
 export function dataFolder(env: NodeJS.ProcessEnv): DataFolder {
   const shared =
@@ -28,5 +26,10 @@ export function dataFolder(env: NodeJS.ProcessEnv): DataFolder {
       ? join(homedir(), 'Library', 'Application Support')
       : env.XDG_DATA_HOME || join(homedir(), '.local', 'share');
   const home = resolve(env.RALPHD_HOME || join(shared, 'ralphd'));
-  return { home, addressFile: join(home, 'daemon.json'), tokenFile: join(home, 'token'), logFile: join(home, 'daemon.log') };
+  return {
+    home,
+    addressFile: join(home, 'daemon.json'),
+    tokenFile: join(home, 'token'),
+    logFile: join(home, 'daemon.log'),
+  };
 }

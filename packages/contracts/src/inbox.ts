@@ -5,7 +5,17 @@ import { AgentName } from './agent.ts';
  * `question` and `blocked` come from an agent. The rest come from ralphd: `guard` before work that changes a check
  * or a protected path lands, `flag` after work that removed tests has landed, `plan` for the plan's review.
  */
-export const JudgmentKind = z.enum(['question', 'blocked', 'guard', 'flag', 'conflict', 'setup', 'plan', 'director', 'release']);
+export const JudgmentKind = z.enum([
+  'question',
+  'blocked',
+  'guard',
+  'flag',
+  'conflict',
+  'setup',
+  'plan',
+  'director',
+  'release',
+]);
 export type JudgmentKind = z.infer<typeof JudgmentKind>;
 
 export const Judgment = z.object({

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { AgentChoice, AgentName, Tier } from './agent.ts';
 
 const durationHint = 'must be a length of time with a unit, such as 90s, 20m, 8h or 30d';
-export const Duration = z.string({ error: durationHint }).regex(/^(?!0*\.?0*[a-z])\d+(\.\d+)?(ms|s|m|h|d|w)$/, durationHint);
+export const Duration = z
+  .string({ error: durationHint })
+  .regex(/^(?!0*\.?0*[a-z])\d+(\.\d+)?(ms|s|m|h|d|w)$/, durationHint);
 
 const count = z.int().positive();
 const text = z.string().min(1);
@@ -38,13 +40,21 @@ const ProbeSetting = z.strictObject({
 /** Every setting. A layer (flags, `ralphd.yaml`, `config.yaml`) gives any part of it. */
 export const Settings = z.strictObject({
   ...AgentChoice.shape,
-  agentCommand: text.optional().describe('For the `command` agent: a shell command that reads the prompt and prints text.'),
+  agentCommand: text
+    .optional()
+    .describe('For the `command` agent: a shell command that reads the prompt and prints text.'),
   agentArgs: texts.default([]).describe('Extra arguments for the agent.'),
   fallback: z.array(AgentName).default([]).describe('Agents that take over, in order, while the first is on hold.'),
   adapter: z.enum(['cli', 'sdk']).default('cli').describe("Run the vendor's CLI, or its SDK."),
   escalate: z.boolean().default(false).describe('Step up one tier after each failed attempt.'),
-  agents: z.partialRecord(AgentName, AgentSettings).default({}).describe('Per agent: `command`, `args`, `models.<tier>`, `useApiKey`.'),
-  roles: z.record(z.string(), RoleSettings).default({}).describe('Per role: `agent`, `model`, `tier`, `thinking`, `prompt`.'),
+  agents: z
+    .partialRecord(AgentName, AgentSettings)
+    .default({})
+    .describe('Per agent: `command`, `args`, `models.<tier>`, `useApiKey`.'),
+  roles: z
+    .record(z.string(), RoleSettings)
+    .default({})
+    .describe('Per role: `agent`, `model`, `tier`, `thinking`, `prompt`.'),
 
   tasks: text.optional().describe('The task list. Default: the first one found.'),
   promptFile: text.optional().describe('The prompt file. Default: the first one found.'),
@@ -52,13 +62,17 @@ export const Settings = z.strictObject({
   contextFile: text.optional().describe('Background on the project, given to every iteration.'),
   guidanceFile: text.optional().describe('Guidance on how to work, given to every iteration.'),
 
-  maxIterations: count.optional().describe("Default: 10 for a prompt loop, and enough for each task's attempts otherwise."),
+  maxIterations: count
+    .optional()
+    .describe("Default: 10 for a prompt loop, and enough for each task's attempts otherwise."),
   attempts: count.default(3).describe('Attempts per task before it is parked.'),
   stallAfter: count.default(3).describe('Iterations in a row with no real change that stop a prompt loop.'),
   parallel: count.max(64).default(1).describe('Lanes.'),
   parallelChecks: count.optional().describe('How many lanes may run checks at once. Default: all of them.'),
   timeout: Duration.default('60m').describe('Per iteration.'),
-  idleTimeout: Duration.default('15m').describe('Silence that ends an iteration. An open tool call gets twice as long.'),
+  idleTimeout: Duration.default('15m').describe(
+    'Silence that ends an iteration. An open tool call gets `checkTimeout`.',
+  ),
   checkTimeout: Duration.default('30m').describe('Per check, and for set-up.'),
   maxBudgetUsd: z.number().positive().optional().describe('Dollars per loop.'),
   maxTokens: count.optional().describe('Tokens per loop.'),
@@ -67,10 +81,16 @@ export const Settings = z.strictObject({
   checks: z.array(CheckSetting).optional().describe('Commands, or `{name, command, formats}`. Default: discovered.'),
   review: z.boolean().default(false).describe('A second agent judges each task against its criteria.'),
   protect: texts.default([]).describe("Globs that need a judgment to change, besides ralphd's settings and CI files."),
-  setup: z.union([text, z.literal(false)]).optional().describe('Prepares a lane; runs again when a lock file changes. Default: discovered.'),
+  setup: z
+    .union([text, z.literal(false)])
+    .optional()
+    .describe('Prepares a lane; runs again when a lock file changes. Default: discovered.'),
   teardown: text.optional().describe('Runs in a lane before it is removed.'),
   copyFiles: texts.default([]).describe('Ignored files to copy into each lane, such as `.env.local`.'),
-  dev: z.union([text, z.literal(false)]).optional().describe('Serves the app on `$PORT`. Default: discovered.'),
+  dev: z
+    .union([text, z.literal(false)])
+    .optional()
+    .describe('Serves the app on `$PORT`. Default: discovered.'),
   pages: texts.default(['/']).describe('Pages that ralphd opens after the checks.'),
   browser: text.optional().describe('The path of Chrome, Edge or Chromium. Default: found where it is installed.'),
 
@@ -120,7 +140,10 @@ export const Settings = z.strictObject({
       blitz: z.int().nonnegative().default(0).describe('Approved proposals to apply after the sprints of a cycle.'),
       cycles: count.default(1).describe('Rounds of sprints plus blitz.'),
       fromBacklog: z.boolean().default(false).describe("Take each sprint's focus from the topics."),
-      retrospective: z.boolean().default(true).describe('After a sprint that had trouble, propose changes to the guidance.'),
+      retrospective: z
+        .boolean()
+        .default(true)
+        .describe('After a sprint that had trouble, propose changes to the guidance.'),
     })
     .prefault({}),
   proposals: z.boolean().default(true).describe('Queue the improvements that agents propose.'),
@@ -128,7 +151,10 @@ export const Settings = z.strictObject({
   notify: z
     .strictObject({
       desktop: z.boolean().default(true).describe('Desktop notifications.'),
-      webhook: z.url({ protocol: /^https?$/ }).optional().describe('A Slack, Discord or ntfy URL, or any that takes JSON.'),
+      webhook: z
+        .url({ protocol: /^https?$/ })
+        .optional()
+        .describe('A Slack, Discord or ntfy URL, or any that takes JSON.'),
     })
     .prefault({}),
   keepLogs: count.default(50).describe('Readable iteration logs to keep per project. Transcripts are not affected.'),

@@ -12,7 +12,16 @@ export const StrategyName = z.enum(['prompt', 'tasks', 'sprint']);
 export type StrategyName = z.infer<typeof StrategyName>;
 
 /** `waiting`: only a person can move it on. `held`: it goes on by itself later. `incomplete`: ended with work left. */
-export const LoopState = z.enum(['running', 'waiting', 'held', 'paused', 'stopping', 'complete', 'incomplete', 'stopped']);
+export const LoopState = z.enum([
+  'running',
+  'waiting',
+  'held',
+  'paused',
+  'stopping',
+  'complete',
+  'incomplete',
+  'stopped',
+]);
 export type LoopState = z.infer<typeof LoopState>;
 
 /** `blocked`: open, but a dependency hasn't landed. `waiting`: for a judgment. `failed`: parked after its attempts. */
@@ -226,7 +235,19 @@ export const StateEvent = z.object({
   at: z.number(),
   loopId: z.string().nullable(),
   iterationId: z.number().nullable(),
-  topic: z.enum(['loop', 'task', 'iteration', 'check', 'landing', 'judgment', 'note', 'hold', 'host', 'proposal', 'project']),
+  topic: z.enum([
+    'loop',
+    'task',
+    'iteration',
+    'check',
+    'landing',
+    'judgment',
+    'note',
+    'hold',
+    'host',
+    'proposal',
+    'project',
+  ]),
   /** `attention`: a person is needed, the loop is held, or it has ended. These are notified. */
   level: z.enum(['quiet', 'info', 'good', 'bad', 'attention']),
   text: z.string(),

@@ -1,0 +1,184 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { describeError } from '@ralphd/contracts';
+import type { Standing } from '@ralphd/core';
+import type { Store } from '../store/index.ts';
+import { limitsFor } from './loop-view.ts';
+import { recordResult } from './record-result.ts';
+import { keyOf, type Start, type StepControl, type StepResult } from './start.ts';
+import { type Effects, tick } from './tick.ts';
+
+/** The I/O that the engine asks for. */
+export interface Steps {
+  /** Never rejects: a failure is a `fault`. */
+  run(start: Start, control: StepControl): Promise<StepResult>;
+  /** Called now and then for a live loop, to notice edits to its control files. */
+  look(loopId: string): Promise<void>;
+  /** The loop has ended, and none of its steps is running. */
+  release(loopId: string): Promise<void>;
+}
+
+interface Running {
+  start: Start;
+  abort: AbortController;
+  done: Promise<void>;
+}
+
+/** Timers don't count the time that a laptop sleeps, so a long wait is many short ones against the wall clock. */
+const heartbeatMs = 3000;
+
+/** Commands, finished steps and timers all come in through `apply`. */
+export class Engine {
+  private readonly running = new Map<string, Running>();
+  /** Per live loop: its next wake, and since when its working time is uncounted. */
+  private readonly clocks = new Map<string, { timer: NodeJS.Timeout; since: number | null }>();
+  private readonly suspended = new Set<string>();
+  private closing = false;
+
+  constructor(
+    private readonly store: Store,
+    private readonly steps: Steps,
+  ) {}
+
+  /** Makes a change and ticks the loop in one transaction. Steps start and end only after it has committed. */
+  apply<Result = void>(loopId: string, change?: () => Result): Result {
+    const { result, effects } = this.store.transaction(() => {
+      const changed = change?.() as Result;
+      this.countTime(loopId);
+      return {
+        result: changed,
+        effects: this.closing || this.suspended.has(loopId) ? null : tick(this.store, loopId, Date.now()),
+      };
+    });
+    if (effects) this.carryOut(loopId, effects);
+    return result;
+  }
+
+  /** For a change that may free any loop, such as a lifted hold. */
+  applyToAll(change?: () => void): void {
+    if (change) this.store.transaction(change);
+    for (const { id } of this.store.loops.live()) this.apply(id);
+  }
+
+  /** Ends a loop's steps, or some of them, and waits until their work is saved. */
+  async interrupt(loopId: string, chosen: (start: Start) => boolean = () => true): Promise<void> {
+    const steps = [...this.running.values()].filter(({ start }) => start.loopId === loopId && chosen(start));
+    for (const { abort } of steps) abort.abort();
+    await Promise.all(steps.map(({ done }) => done));
+  }
+
+  /** Interrupts a loop's steps, or some of them, and starts none until `work` is done. */
+  async suspend(loopId: string, work: () => Promise<void>, chosen?: (start: Start) => boolean): Promise<void> {
+    this.suspended.add(loopId);
+    try {
+      await this.interrupt(loopId, chosen);
+      await work();
+    } finally {
+      this.suspended.delete(loopId);
+      this.apply(loopId);
+    }
+  }
+
+  /** Loops stay live, and go on when the daemon next starts. */
+  async close(): Promise<void> {
+    this.closing = true;
+    for (const { timer } of this.clocks.values()) clearTimeout(timer);
+    await Promise.all(this.store.loops.live().map(({ id }) => this.interrupt(id)));
+  }
+
+  private carryOut(loopId: string, { starts, ends, standing }: Effects): void {
+    for (const taskId of ends) this.running.get(keyOf({ loopId, taskId }))?.abort.abort();
+    for (const start of starts) this.launch(start);
+    const clock = this.clocks.get(loopId);
+    clearTimeout(clock?.timer);
+    if (standing) this.wind(loopId, standing, clock?.since ?? null);
+    else if (this.clocks.delete(loopId))
+      this.interrupt(loopId)
+        .then(() => this.steps.release(loopId))
+        .catch(report);
+    else this.steps.release(loopId).catch(report);
+  }
+
+  private launch(start: Start): void {
+    const key = keyOf(start);
+    const abort = new AbortController();
+    const control: StepControl = {
+      signal: abort.signal,
+      apply: (change) => this.apply(start.loopId, change),
+      liftHold: () => this.liftHold(start),
+    };
+    const earlier = this.running.get(key)?.done;
+    const running: Running = {
+      start,
+      abort,
+      done: Promise.resolve(earlier)
+        .then(() => this.steps.run(start, control))
+        .then((result) => this.finish(start, result))
+        .finally(() => this.running.get(key) === running && this.running.delete(key)),
+    };
+    this.running.set(key, running);
+  }
+
+  /** On a full disk the result waits here until it can be written. */
+  private async finish(start: Start, result: StepResult): Promise<void> {
+    for (;;) {
+      try {
+        return this.apply(start.loopId, () => recordResult(this.store, start, result, Date.now()));
+      } catch (error) {
+        report(error);
+        if (this.closing) return;
+        await sleep(heartbeatMs);
+      }
+    }
+  }
+
+  private liftHold(start: Start): void {
+    const hold = this.store.holds.list().find(({ probe }) => probe === keyOf(start));
+    if (!hold) return;
+    this.applyToAll(() => {
+      this.store.holds.remove(hold.id);
+      this.store.events.add(start.loopId, { topic: 'hold', level: 'good', text: `${hold.agent} is back.` });
+    });
+  }
+
+  private wind(loopId: string, { state, resumesAt }: Standing, since: number | null): void {
+    const works = state !== 'paused' && state !== 'waiting';
+    const loop = this.store.loops.get(loopId);
+    const { maxTimeMs } = limitsFor(loop);
+    const waits = [
+      (resumesAt ?? 0) - Date.now(),
+      (loop.backOff?.until ?? 0) - Date.now(),
+      works ? (maxTimeMs ?? 0) - loop.workedMs : 0,
+    ];
+    const timer = setTimeout(
+      () => void this.beat(loopId),
+      Math.min(heartbeatMs, ...waits.filter((wait) => wait > 0).map((wait) => wait + 1)),
+    );
+    this.clocks.set(loopId, { timer, since: works ? (since ?? performance.now()) : null });
+  }
+
+  private async beat(loopId: string): Promise<void> {
+    await this.steps.look(loopId).catch(report);
+    if (this.closing || !this.clocks.has(loopId)) return;
+    try {
+      this.apply(loopId);
+    } catch (error) {
+      report(error);
+      this.clocks.get(loopId)?.timer.refresh();
+    }
+  }
+
+  /** A gap far longer than a heartbeat was sleep, not work. */
+  private countTime(loopId: string): void {
+    const clock = this.clocks.get(loopId);
+    const elapsed = clock?.since == null ? 0 : Math.round(performance.now() - clock.since);
+    if (!clock || elapsed < 250) return;
+    clock.since = performance.now();
+    this.store.loops.update(loopId, {
+      workedMs: this.store.loops.get(loopId).workedMs + Math.min(elapsed, 3 * heartbeatMs),
+    });
+  }
+}
+
+function report(error: unknown): void {
+  console.error(`The engine could not go on just now: ${describeError(error)}`, error);
+}

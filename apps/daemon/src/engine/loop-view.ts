@@ -1,0 +1,51 @@
+import type { Limits } from '@ralphd/contracts';
+import { isRed, type LoopView, limitsOf, type ReachedLimit, reachedLimit, strategies } from '@ralphd/core';
+import type { LoopRow, Store, TaskRow } from '../store/index.ts';
+
+const isSurvey = ({ step }: TaskRow): boolean => step.kind === 'survey';
+
+export function viewOf(store: Store, loop: LoopRow): LoopView {
+  const { tasks } = store;
+  // A survey is first in turn and there is at most one or two, so three ready tasks tell whether any other is.
+  const active = (): TaskRow[] => [...tasks.withStatus(loop.id, 'running'), ...tasks.ready(loop.id, 3)];
+  return {
+    settings: loop.settings,
+    head: loop.head.commit,
+    verification: loop.verification,
+    redChecks: loop.checks.flatMap(({ last }) => (last && isRed(last) ? [last] : [])),
+    landings: loop.landings,
+    unmerged: loop.unmerged,
+    stage: loop.stage,
+    undecided: tasks
+      .withStatus(loop.id, 'deciding')
+      .flatMap(({ outcome, ...task }) => (outcome ? [{ ...task, outcome }] : [])),
+    isIdle: () => active().every(isSurvey) && !tasks.hasWaiting(loop.id),
+    isSurveying: () => active().some(isSurvey),
+    has: (taskId) => tasks.find(loop.id, taskId) !== undefined,
+    leftOver: () => ({ failed: tasks.withStatus(loop.id, 'failed').length, blocked: tasks.counts(loop.id).blocked }),
+    undeliveredNoteId: () =>
+      store.notes.undelivered(loop.id).find(({ id }) => !tasks.find(loop.id, `ralphd-note-${id}`))?.id ?? null,
+    nextTopic: () => store.topics.unused(loop.projectId)[0] ?? null,
+    approvedProposals: (limit) => store.proposals.toApply(loop.projectId).slice(0, limit),
+  };
+}
+
+export function limitsFor(loop: Pick<LoopRow, 'strategy' | 'settings' | 'allowance'>): Limits {
+  return limitsOf(strategies[loop.strategy], loop.settings, loop.allowance);
+}
+
+export function limitReached(loop: LoopRow): ReachedLimit | null {
+  return reachedLimit(loop, limitsFor(loop), strategies[loop.strategy].stallLimit(loop.settings));
+}
+
+/** Whether the facts bear out an agent that says there is nothing left to do. */
+export function isFinished(store: Store, loop: LoopRow): boolean {
+  const { open, blocked, waiting, failed } = store.tasks.counts(loop.id);
+  const green = loop.verification === 'verified' || loop.verification === 'unchecked';
+  return (
+    green &&
+    open + blocked + waiting + failed === 0 &&
+    !store.tasks.hasWaiting(loop.id) &&
+    store.tasks.withUnlandedWork(loop.id).length === 0
+  );
+}

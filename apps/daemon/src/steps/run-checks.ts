@@ -1,0 +1,97 @@
+import { once } from 'node:events';
+import type { Check, CheckResult } from '@ralphd/contracts';
+import { describeResult, isRed, isTolerated, resultOf } from '@ralphd/core';
+import type { Revision } from '@ralphd/workspace';
+import { viewOf } from '../engine/loop-view.ts';
+import type { StepContext } from './context.ts';
+import { pagesCheck, type RunnableCheck } from './open-pages.ts';
+import { prepareLane } from './prepare-lane.ts';
+import { runCommand } from './run-command.ts';
+
+export const ownCheckName = "the task's own";
+
+export interface Judged {
+  checks: Check[];
+  results: CheckResult[];
+  /** Set-up failed, so no check could run. It is the one result. */
+  setupFailed: boolean;
+}
+
+/** Runs a tree's checks in the lane. A tree that passed a check is never checked again. */
+export async function runChecks(context: StepContext, revision: Revision, ownCheck?: string): Promise<Judged> {
+  const { store, workplace, task } = context;
+  const commands = await workplace.commandsAt(revision.tree);
+  const own = ownCheck ? [{ name: ownCheckName, command: ownCheck, formats: false }] : [];
+  const pages = await pagesCheck(context, commands.dev);
+  const checks: RunnableCheck[] = [...commands.checks, ...own].map((check) => ({
+    ...check,
+    run: (inLane) => runCommand(inLane, check),
+  }));
+  const results: CheckResult[] = [];
+  let prepared = false;
+
+  for (const check of [...checks, ...(pages ? [pages] : [])]) {
+    if (check === pages && results.some(blocks)) break;
+    const pass = store.loops.pass(workplace.loopId, revision.tree, check.command);
+    const setupFailure = pass || prepared ? null : await prepareLane(context, revision.tree, revision, 'check');
+    if (setupFailure) return { checks, results: [setupFailure], setupFailed: true };
+    prepared ||= !pass;
+    const result = pass ? { ...pass, name: check.name, cached: true } : await judgeBy(context, check, revision);
+    // What a formatter would change in other files must not be what the remaining checks see.
+    if (check.formats) prepared = false;
+    results.push(result);
+    if (pass) continue;
+    const level = blocks(result) && task.kind !== 'chore' ? 'bad' : 'info';
+    const text = `${task.kind === 'chore' ? 'On the branch as it stands: ' : ''}${describeResult(result)}.`;
+    store.transaction(() => {
+      if (result.status === 'passed') store.loops.savePass(workplace.loopId, revision.tree, result);
+      store.events.add(workplace.loopId, { topic: 'check', level, iterationId: task.iterationId, text });
+    });
+  }
+  const isGone = ({ name }: Check): boolean => name !== pages?.name && !checks.some((check) => check.name === name);
+  const absent = workplace.loop.settings.checks ? [] : workplace.loop.checks.filter(isGone);
+  return {
+    checks,
+    results: [...results, ...absent.map((check) => resultOf(check, { status: 'absent' }))],
+    setupFailed: false,
+  };
+}
+
+export function blocks(result: CheckResult): boolean {
+  return isRed(result) && !result.tolerated;
+}
+
+/** A failure is run once more, and a pass then is flaky. Only then does it matter whether the branch was red too. */
+async function judgeBy(context: StepContext, check: RunnableCheck, revision: Revision): Promise<CheckResult> {
+  const { workplace, lane, task } = context;
+  const run = () =>
+    workplace.inCheckSlot(() => {
+      context.show({ activity: 'checking', preview: check.command });
+      return check.run(context);
+    });
+  const tolerates = (result: CheckResult): boolean =>
+    task.kind !== 'chore' &&
+    isTolerated(
+      result,
+      workplace.loop.checks.find(
+        ({ name, command }) => name === check.name && (command === check.command || name === 'pages'),
+      ),
+    );
+
+  const { timedOut, ...first } = await run();
+  if (!isRed(first)) return first;
+  if (tolerates(first)) return { ...first, tolerated: true };
+  // A missing program often means that the agent cleaned the dependencies away.
+  if (first.status === 'could-not-run') await lane.forgetSetup();
+  await prepareLane(context, revision.tree, revision, 'check');
+  const { timedOut: _, ...second } = timedOut ? { ...first, timedOut } : await run();
+  if (!isRed(second)) return { ...second, flaky: true };
+  if (task.kind !== 'chore') await baselineKnown(context);
+  return { ...second, tolerated: tolerates(second) };
+}
+
+async function baselineKnown({ store, workplace, signal }: StepContext): Promise<void> {
+  while (workplace.loop.verification === null && viewOf(store, workplace.loop).isSurveying()) {
+    await once(workplace.services.bus, 'events', { signal });
+  }
+}

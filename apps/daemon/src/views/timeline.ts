@@ -1,0 +1,38 @@
+import type { TimelineItem } from '@ralphd/contracts';
+import { firstLine } from '@ralphd/core';
+import type { Store } from '../store/index.ts';
+
+const mostIterations = 1000;
+
+export function timelineOf(store: Store, loopId: string): TimelineItem[] {
+  const groupOf = (taskId: string): string => {
+    const task = store.tasks.find(loopId, taskId);
+    return task && !task.shown ? task.title : `${taskId}${task ? `: ${task.title}` : ''}`;
+  };
+  const roles = store.iterations.list({ loopId, limit: mostIterations }).map(
+    ({ id, taskId, role, summary, verdict, result, startedAt, endedAt }): TimelineItem => ({
+      kind: role === 'director' ? 'decision' : 'role',
+      group: groupOf(taskId),
+      label: role,
+      text: firstLine(
+        verdict ? `${verdict.approved ? 'Approved' : 'Rejected'}: ${verdict.reason}` : summary || result,
+        300,
+      ),
+      iterationId: id,
+      startedAt,
+      endedAt,
+    }),
+  );
+  const judgments = store.judgments.list({ loopId, all: true }).map(
+    ({ taskId, kind, question, answer, iterationId, createdAt, answeredAt }): TimelineItem => ({
+      kind: 'judgment',
+      group: groupOf(taskId),
+      label: kind,
+      text: `${firstLine(question, 200)}${answer === null ? '' : ` Answer: ${firstLine(answer, 100)}`}`,
+      iterationId,
+      startedAt: createdAt,
+      endedAt: answeredAt,
+    }),
+  );
+  return [...roles.reverse(), ...judgments].sort((a, b) => a.startedAt - b.startedAt);
+}

@@ -1,0 +1,176 @@
+import { basename } from 'node:path';
+import { describeError, type Settings, UserError } from '@ralphd/contracts';
+import { strategies } from '@ralphd/core';
+import { findTaskList, readTaskList, type TaskList, type TextFile } from '@ralphd/task-lists';
+import { isEqual } from 'es-toolkit';
+import pLimit from 'p-limit';
+import type { CheckoutFiles } from '../settings/checkout-files.ts';
+import { loadSettings } from '../settings/load.ts';
+import type { LoopRow, Store, WarningSource } from '../store/index.ts';
+import type { Branch } from './branch.ts';
+import { ControlCopies } from './control-copies.ts';
+import { importTasks } from './import-tasks.ts';
+import { updateList } from './list-edits.ts';
+import type { Site } from './site.ts';
+import { followSteering, steeringFile } from './steering-file.ts';
+import { describeStop, findStopFiles } from './stop-file.ts';
+
+interface Surroundings {
+  store: Store;
+  home: string;
+  site: Site;
+  branch: Branch;
+  vetAgents(settings: Settings, loop: LoopRow): Promise<Settings>;
+}
+
+/** A loop's control files, read live from the user's checkout. A bad edit is reported, and the last good one stays. */
+export class Controls {
+  /** Grows when something has changed that decides what runs next. */
+  version = 0;
+  files: CheckoutFiles;
+  list: TaskList | null = null;
+  prompt: TextFile | null = null;
+  readonly copies: ControlCopies;
+  private stale = true;
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly around: Surroundings,
+    private readonly loopId: string,
+  ) {
+    this.files = around.site.checkoutFiles();
+    this.copies = new ControlCopies(around.site, around.branch, around.store.loops.get(loopId).base);
+  }
+
+  /** The files that are copied onto the branch. */
+  get copied(): TextFile[] {
+    return [...(this.prompt ? [this.prompt] : []), ...(this.list?.files ?? [])];
+  }
+
+  /** Costs one stat a file when nothing has changed. `force` is for new flags or approvals. */
+  refresh(force = false): Promise<void> {
+    return this.inTurn(async () => {
+      if (force || this.stale || this.files.hasChanged()) {
+        this.stale = true;
+        await this.reread();
+        this.stale = false;
+      }
+      this.noticeStopFile();
+    });
+  }
+
+  /** Makes the next refresh read everything. */
+  outdate(): void {
+    this.stale = true;
+  }
+
+  warn(source: WarningSource, text: string | undefined): void {
+    const { store } = this.around;
+    const { warnings } = this.loop;
+    if (warnings[source] === text) return;
+    store.loops.update(this.loopId, { warnings: { ...warnings, [source]: text } });
+    store.events.add(this.loopId, {
+      topic: 'loop',
+      level: text ? 'bad' : 'quiet',
+      text: text ?? 'A warning has cleared.',
+    });
+  }
+
+  private get loop(): LoopRow {
+    return this.around.store.loops.get(this.loopId);
+  }
+
+  private async reread(): Promise<void> {
+    const { flags, strategy } = this.loop;
+    this.files = this.around.site.checkoutFiles(flags.tasks, flags.promptFile);
+    await this.tolerate('settings', 'The last good settings stay.', () => this.readSettings());
+    await this.tolerate('tasks', 'The last good version stays.', async () => {
+      this.readSteering();
+      if (strategies[strategy].reads === 'task-list') await this.readTasks();
+      if (strategies[strategy].reads === 'prompt-file') await this.readPrompt();
+    });
+  }
+
+  private async tolerate(source: WarningSource, consequence: string, read: () => Promise<void>): Promise<void> {
+    try {
+      await read();
+      this.warn(source, undefined);
+    } catch (error) {
+      if (!(error instanceof UserError) || error.kind === 'conflict') throw error;
+      this.warn(source, `${describeError(error)} ${consequence}`);
+    }
+  }
+
+  private async readSettings(): Promise<void> {
+    const { store, home, vetAgents } = this.around;
+    const { flags, projectId } = this.loop;
+    const loaded = loadSettings(home, this.files, flags, store.projects.approved(projectId));
+    const waiting = loaded.pending.map(({ title }) => title).join('; ');
+    this.warn('access', waiting ? `Not applied until you approve it in preflight: ${waiting}.` : undefined);
+    const settings: Settings = JSON.parse(JSON.stringify(await vetAgents(loaded.settings, this.loop)));
+    const { settings: old, agent, ownChoice } = this.loop;
+    if (isEqual(settings, old)) return;
+    const overruled = ownChoice?.over.tier !== settings.tier || ownChoice?.over.thinking !== settings.thinking;
+    store.loops.update(this.loopId, {
+      settings,
+      agent: settings.agent ?? agent,
+      ownChoice: overruled ? null : ownChoice,
+    });
+    store.events.add(this.loopId, {
+      topic: 'loop',
+      level: this.version === 0 ? 'quiet' : 'info',
+      text: 'New settings are in force.',
+    });
+    this.version += 1;
+  }
+
+  private readSteering(): void {
+    const { store } = this.around;
+    const text = this.files.text(steeringFile) ?? '';
+    if (text === this.loop.steering.seen) return;
+    const { steering, note } = followSteering(this.loop.steering, text);
+    store.transaction(() => {
+      store.loops.update(this.loopId, {
+        steering,
+        ...(note && { allowance: this.loop.allowance + 1, idleIterations: 0 }),
+      });
+      if (!note) return;
+      store.notes.add(this.loopId, note, 'file');
+      store.events.add(this.loopId, { topic: 'note', level: 'info', text: `A note was added to ${steeringFile}.` });
+    });
+  }
+
+  private async readTasks(): Promise<void> {
+    const { store } = this.around;
+    const { taskFile } = this.loop;
+    if (taskFile === null) return;
+    const { read } = this.files;
+    const list = await readTaskList(taskFile, read);
+    this.list = list;
+    const added = (): TaskList['tasks'] => store.tasks.withOrigin(this.loopId, 'agent').map(({ spec }) => spec);
+    await this.copies.copy(list.files, () => updateList(list, read, added(), store.tasks.landedIds(this.loopId)));
+    if (store.transaction(() => importTasks(store, this.loop, list.tasks))) this.version += 1;
+  }
+
+  /** A prompt file often has the agent keep a list of its own. That list is copied too, and its open tasks count. */
+  private async readPrompt(): Promise<void> {
+    const { promptFile } = this.loop;
+    if (promptFile === null) return;
+    const content = this.files.exact(promptFile);
+    if (!content?.trim()) throw new UserError(`${promptFile} is missing or empty.`, 'Put the prompt back.');
+    this.prompt = { path: promptFile, content };
+    const found = await findTaskList(this.files.read);
+    const isNamed = found !== null && (found.startsWith('plan/') || content.includes(basename(found)));
+    this.list = isNamed ? await readTaskList(found, this.files.read).catch(() => null) : null;
+    await this.copies.copy(this.copied, null);
+  }
+
+  private noticeStopFile(): void {
+    const { store, site } = this.around;
+    const [path] = findStopFiles(site.project.path);
+    if (path === undefined || this.loop.intent.kind !== 'run') return;
+    const reason = `${describeStop('Your', path, this.files.text(path) ?? '')} Delete that file to go on.`;
+    store.loops.update(this.loopId, { intent: { kind: 'stop', now: false, reason } });
+    this.version += 1;
+  }
+}

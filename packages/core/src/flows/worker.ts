@@ -1,0 +1,72 @@
+import { taskSpec, type Verdict } from '@ralphd/contracts';
+import { readVerdict } from '../signals/index.ts';
+import type { Action } from '../strategy.ts';
+import { bullets, shorten } from '../text.ts';
+import type { AgentReport, Outcome, TaskState } from '../work.ts';
+import { ask, remember, steps } from './steps.ts';
+
+// What the flows share about an agent's report.
+
+export function takeHandover(task: TaskState, report: AgentReport): Action {
+  const { summary, todos, claim, nearMiss, cutShort, denials, changed } = report;
+  return remember(task, {
+    note: summary || task.memory.note,
+    todos: todos.length > 0 ? todos : task.memory.todos,
+    claimed: claim,
+    nearMiss,
+    denied: denials.length > 0 && !changed,
+    feedback: cutShort ? `${cutShort.reason} Its work is saved: go on from there.` : undefined,
+    answer: cutShort ? task.memory.answer : undefined,
+  });
+}
+
+/** An agent that got nowhere may be asking without the signal, or be stuck on its own permissions. */
+export function unspokenQuestion(task: TaskState, report: AgentReport): Action | null {
+  if (report.changed || report.claim || report.cutShort) return null;
+  if (report.denials.length > 0 && task.memory.denied) {
+    const question = `The agent's own permissions keep refusing: ${shorten(report.denials.join(', '), 300)}. What should it do?`;
+    return ask(task, { kind: 'blocked', question });
+  }
+  if (report.trailingQuestion === null) return null;
+  return ask(task, { kind: 'question', question: report.trailingQuestion, context: report.summary });
+}
+
+/** A missing verdict is never approval. */
+export function takeVerdict(
+  task: TaskState,
+  report: AgentReport,
+): { approved: boolean; objections: string; stored: Action } {
+  const verdict: Verdict = (report.cutShort ? null : readVerdict(report.finalText, task.spec.criteria)) ?? {
+    approved: false,
+    criteria: [],
+    reason: 'The reviewer gave no verdict.',
+  };
+  const unmet = verdict.criteria.filter(({ met }) => !met).map(({ criterion, reason }) => `${criterion}: ${reason}`);
+  return {
+    approved: verdict.approved,
+    objections: shorten(`${verdict.reason}\n${bullets(unmet)}`.trim(), 2000),
+    stored: { type: 'annotate', iterationId: report.iterationId, verdict },
+  };
+}
+
+/** Work that removed tests has landed. A task of its own holds the judgment, so that nothing else waits for it. */
+export function raiseFlags(task: TaskState, { flags, diff }: Extract<Outcome, { kind: 'landed' }>): Action[] {
+  if (flags.length === 0) return [];
+  const id = `flag-${diff.to.slice(0, 8)}`;
+  const concerns = bullets(flags.slice(0, 20));
+  const spec = taskSpec({
+    id,
+    title: `Restore what "${shorten(task.spec.title, 60)}" weakened`,
+    description: `A person did not accept these changes. Undo them, and keep the checks green.\n\n${concerns}`,
+    priority: Number.MIN_SAFE_INTEGER,
+  });
+  const question = `Accept what "${task.spec.title}" did to the tests? ${shorten(flags.join(' '), 600)}`;
+  return [
+    { type: 'add', task: { kind: 'flag', spec, step: steps.taskWorker } },
+    {
+      type: 'ask',
+      taskId: id,
+      judgment: { kind: 'flag', question, context: concerns, options: ['Accept', 'Restore them'], diff },
+    },
+  ];
+}

@@ -1,0 +1,36 @@
+import { taskSpec } from '@ralphd/contracts';
+import { steps } from '../flows/steps.ts';
+import type { Action, LoopView } from '../strategy.ts';
+import { firstLine } from '../text.ts';
+import { proposalTask } from './first-tasks.ts';
+
+/** Each cycle is its sprints and then a blitz. The loop's stage counts how many of those have begun. */
+export function nextInProgramme(view: LoopView): Action[] {
+  const { sprints, blitz, cycles } = view.settings.sprint;
+  const cycle = Math.floor(view.stage / (sprints + 1));
+  if (cycle >= cycles) return [];
+  const place = view.stage % (sprints + 1);
+  const work =
+    place < sprints
+      ? startSprint(view, cycle * sprints + place + 1)
+      : view.approvedProposals(blitz).map((proposal): Action => ({ type: 'add', task: proposalTask(proposal) }));
+  return [{ type: 'advance', stage: view.stage + 1 }, ...work];
+}
+
+function startSprint(view: LoopView, number: number): Action[] {
+  const { codebase, focus, fromBacklog, roles } = view.settings.sprint;
+  const topic = fromBacklog ? view.nextTopic() : null;
+  const subject = topic?.text ?? focus;
+  const spec = taskSpec({
+    id: `sprint-${number}`,
+    title: subject ? firstLine(subject, 100) : `Sprint ${number}`,
+    description: [
+      subject ? `Focus: ${subject}` : 'No focus was given: find the improvement that is worth most.',
+      codebase === '.'
+        ? 'Codebase: the whole project.'
+        : `Codebase: ${codebase}. Keep changes there, and in its tests.`,
+    ].join('\n'),
+  });
+  const add: Action = { type: 'add', task: { kind: 'sprint', spec, step: steps.sprintRole(roles[0] ?? 'engineer') } };
+  return topic ? [{ type: 'use-topic', topicId: topic.id }, add] : [add];
+}
