@@ -1,16 +1,6 @@
 // Builds the package into dist/. Usage: node scripts/build.mjs [--no-dashboard] [--out DIR]
 import { execFileSync } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -25,12 +15,6 @@ const sandboxed = {
   'sdk-runner': 'packages/agents/src/sdk-runner.ts',
   'page-check': 'apps/daemon/src/pages/page-check.ts',
 };
-
-function present(entries) {
-  return Object.fromEntries(
-    Object.entries(entries).filter(([, path]) => existsSync(join(root, path)) || console.log(`Skipped: no ${path}`)),
-  );
-}
 
 function buildDashboard(destination) {
   const cwd = join(root, 'apps/dashboard');
@@ -62,8 +46,8 @@ const staging = mkdtempSync(join(out, '.staging-'));
 try {
   await Promise.all([
     // Chunks lie beside their entries, so `import.meta.url` names the same folder in any module.
-    bundle({ entryPoints: present(programs), outdir: staging, splitting: true, chunkNames: 'chunk-[hash]' }),
-    bundle({ entryPoints: present(sandboxed), outdir: staging }),
+    bundle({ entryPoints: programs, outdir: staging, splitting: true, chunkNames: 'chunk-[hash]' }),
+    bundle({ entryPoints: sandboxed, outdir: staging }),
   ]);
   if (!values['no-dashboard']) buildDashboard(join(staging, 'web'));
   publish(staging, out);
