@@ -7,7 +7,7 @@ import { type DaemonAddress, dataFolder, type StartReport } from '@ralphd/contra
 import { createLaunchers } from '@ralphd/sandbox';
 import { attempt, once } from 'es-toolkit';
 import type { FastifyInstance } from 'fastify';
-import writeFileAtomic from 'write-file-atomic';
+import { writeFileSync as writeAtomically } from 'atomically';
 import { createBus } from './bus.ts';
 import type { Daemon } from './commands/handlers.ts';
 import { handlers } from './commands/index.ts';
@@ -99,7 +99,7 @@ async function start(): Promise<StartReport> {
   steps.releaseEnded().catch(console.error);
 
   for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, shutDown);
-  writeFileAtomic.sync(data.addressFile, JSON.stringify({ pid: process.pid, port, url } satisfies DaemonAddress), {
+  writeAtomically(data.addressFile, JSON.stringify({ pid: process.pid, port, url } satisfies DaemonAddress), {
     fsync: false,
   });
   return { type: 'serving' };

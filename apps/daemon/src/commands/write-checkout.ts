@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, realpathSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { UserError } from '@ralphd/contracts';
 import type { TextFile } from '@ralphd/task-lists';
-import writeFileAtomic from 'write-file-atomic';
+import { writeFileSync as writeAtomically } from 'atomically';
 import { isInside } from '../settings/checkout-files.ts';
 import type { Site } from '../workplace/site.ts';
 
@@ -15,7 +15,7 @@ export function writeToCheckout(site: Site, files: TextFile[]): void {
   }
   for (const { target, content } of targets) {
     mkdirSync(dirname(target), { recursive: true });
-    writeFileAtomic.sync(target, content, { fsync: targets.length < 10 });
+    writeAtomically(target, content, { fsync: targets.length < 10 });
   }
 }
 

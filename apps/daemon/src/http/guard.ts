@@ -22,7 +22,7 @@ export function createGuard(token: string, allowedHosts: () => string[]) {
     const { host, origin, authorization, 'sec-websocket-protocol': protocols } = request.headers;
 
     const asked = parse(`http://${host}`);
-    if (!asked || asked.username !== '' || !(loopbackNames.includes(asked.hostname) || isAllowed(asked))) {
+    if (asked?.username !== '' || !(loopbackNames.includes(asked.hostname) || isAllowed(asked))) {
       return refuse(403, 'ralphd does not answer to that host name.', 'Add it to `allowedHosts` in config.yaml.');
     }
     // The port counts: an agent's dev server is on localhost too.

@@ -65,7 +65,7 @@ export function ralphEnvLayer(text: string): SettingsLayer | null {
 }
 
 function inTurnAfter(agent: AgentName | undefined): AgentName[] {
-  const place = tools.findIndex((tool) => tool === agent);
+  const place = agent ? (tools as readonly AgentName[]).indexOf(agent) : -1;
   return [...tools.slice(place + 1), ...tools.slice(0, Math.max(place, 0))];
 }
 

@@ -34,7 +34,7 @@ export interface AgentRun extends SessionResult {
 
 /** A dev server is reachable only from inside the launch that started it, so the agent is started by the same shell. */
 const withDevServer =
-  'sh -c "$1" >"${TMPDIR:-/tmp}/dev.log" 2>&1 </dev/null & echo $! >"${TMPDIR:-/tmp}/dev.pid"; shift; exec "$@"';
+  'sh -c "$1" >"$TMPDIR/dev.log" 2>&1 </dev/null & echo $! >"$TMPDIR/dev.pid"; shift; exec "$@"';
 
 /** One agent session, from its launch until nothing of it is left. */
 export async function runAgent(context: StepContext, request: AgentRequest): Promise<AgentRun> {
