@@ -36,7 +36,9 @@ async function findTasks(daemon: Daemon, input: LoopInput & { tasks?: string | t
   }
   const { client, projectId } = await inProject(daemon);
   const loop = input.tasks ? undefined : await newestLoop(client, projectId);
-  if (loop && taskCount(loop) > 0) return client.listTasks({ loopId: loop.id });
+  // Once a complete loop is merged, the file has all its ticks, and the tasks added since.
+  const superseded = loop?.state === 'complete' && !loop.unmerged;
+  if (loop && taskCount(loop) > 0 && !superseded) return client.listTasks({ loopId: loop.id });
   return client.listFileTasks({ projectId, file: typeof input.tasks === 'string' ? resolve(input.tasks) : undefined });
 }
 

@@ -24,7 +24,7 @@ export const taskCommand: CommandSpec = {
     {
       name: 'list',
       summary: "List a loop's tasks, or a file's",
-      details: "Where the newest loop has no tasks, it lists the file's.",
+      details: "Where the newest loop has no tasks, or is complete and merged, it lists the file's.",
       examples: ['ralphd task list', 'ralphd task list --tasks prd.json --json'],
       options: [option('--tasks [file]', 'read a task list, with no loop', text).conflicts('loop'), loopOption, json],
       load: async () => (await import('../actions/tasks.ts')).listTasks,

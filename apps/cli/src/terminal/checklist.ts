@@ -25,6 +25,6 @@ export function checklist(items: PreflightItem[]): string[] {
 }
 
 function remedy({ name, fix, grant }: PreflightItem): string[] {
-  const steps = grant ? `${grant.title}: ${grant.reach}\nralphd preflight --approve ${quote(grant.key)}` : fix;
-  return steps ? [`${name}:`, ...indent(steps).map(colors.cyan)] : [];
+  const steps = grant ? `${grant.reach}\nralphd preflight --approve ${quote(grant.key)}` : fix;
+  return steps ? [`${grant?.title ?? name}:`, ...indent(steps).map(colors.cyan)] : [];
 }
