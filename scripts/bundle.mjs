@@ -12,6 +12,8 @@ export function bundle({ external = [], ...options }) {
     external: ['better-sqlite3', 'playwright-core', ...external],
     // Its default entry hides its imports from bundlers, and fails only when it runs.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+    // Bundled CommonJS expects these and `require`.
+    define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },
