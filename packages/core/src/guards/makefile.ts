@@ -1,4 +1,4 @@
-export interface Rule {
+interface Rule {
   targets: string[];
   prerequisites: string[];
   recipe: string[];

@@ -1,2 +1,2 @@
 export { createSignalReader, type SignalReader, type Signals } from './reader.ts';
-export { readTagged, readVerdict, type Verdict } from './tagged.ts';
+export { readTagged, readVerdict } from './tagged.ts';

@@ -21,7 +21,7 @@ const Verdict = z.object({
     .max(limits.criteria)
     .default([]),
 });
-export type Verdict = z.infer<typeof Verdict>;
+type Verdict = z.infer<typeof Verdict>;
 
 /** Reads the JSON in the message's last `tag`. A fault is worded so that the agent can repair it. */
 export function readTagged<T>(finalText: string, tag: string, schema: z.ZodType<T>): { value: T } | { fault: string } {
