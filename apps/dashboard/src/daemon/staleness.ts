@@ -15,7 +15,7 @@ const topicsOf: Partial<Record<EndpointName, Topics>> = {
   listScreenshots: ['iteration', 'check', 'landing'],
   listTasks: ['task', 'iteration', 'landing', 'loop', 'judgment'],
   getTask: ['task', 'iteration', 'landing', 'loop', 'judgment'],
-  getPlan: ['judgment', 'loop'],
+  getPlan: ['judgment', 'loop', 'task'],
   listIterations: ['iteration', 'check', 'landing', 'loop'],
   getIteration: ['iteration', 'check', 'landing', 'loop'],
   getIterationDiff: ['iteration', 'check', 'landing'],

@@ -51,7 +51,7 @@ function ProposalCard({ proposal }: { proposal: Proposal }): ReactNode {
       title={proposal.title}
       actions={actions}
     >
-      {proposal.description && <Markdown text={proposal.description} />}
+      {proposal.description && proposal.description !== proposal.title && <Markdown text={proposal.description} />}
       {patch && (
         <ScrollArea label={`Patch of proposal ${proposalId}`} className="max-h-80 rounded-md border">
           <DiffView diff={{ patch, files: [], truncated: false }} />

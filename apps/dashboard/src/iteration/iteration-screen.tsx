@@ -15,7 +15,7 @@ import { Tabs } from '../kit/tabs.tsx';
 import { ScreenshotGrid } from '../screenshots/gallery.tsx';
 import { addresses, useParameter } from '../shell/addresses.ts';
 import { Page, PageOf } from '../shell/page.tsx';
-import { formatCost, formatCount, formatMoment } from '../text/format.ts';
+import { formatCost, formatCount, formatMoment, gistOf } from '../text/format.ts';
 import { Transcript } from '../transcript/transcript.tsx';
 import { IterationChecks, IterationDetails } from './iteration-findings.tsx';
 
@@ -50,7 +50,7 @@ function IterationPage({ iteration }: { iteration: IterationDetail }): ReactNode
       title={`#${number} ${iteration.title}`}
       parents={[{ href: addresses.loop(loopId), label: iteration.loopName }]}
       status={<Status status={iteration.result} pill />}
-      detail={iteration.summary && <p className="line-clamp-2">{iteration.summary}</p>}
+      detail={iteration.summary && <p className="truncate">{gistOf(iteration.summary)}</p>}
       actions={
         <>
           <Neighbour loopId={loopId} number={number - 1} side="Previous" />

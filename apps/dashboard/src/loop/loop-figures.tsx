@@ -10,7 +10,7 @@ export function LoopFigures({ loop }: { loop: LoopDetail }): ReactNode {
   const { limits, averageIterationMs, remainingMs } = loop;
   const tasks = taskTotal(loop);
   const tokens = `${formatCount(loop.tokens)}${limits.maxTokens === null ? '' : ` of ${formatCount(limits.maxTokens)}`} tokens`;
-  const merged = loop.landings > 0 && (loop.unmerged ? ', not merged' : ', merged');
+  const landings = `${plural(loop.landings, 'landing')}, ${loop.unmerged ? 'not merged' : 'merged'}`;
   return (
     <Figures>
       {tasks > 0 && (
@@ -25,7 +25,7 @@ export function LoopFigures({ loop }: { loop: LoopDetail }): ReactNode {
           {loop.tasks.done.toLocaleString()} of {tasks.toLocaleString()}
         </Figure>
       )}
-      <Figure label="Branch" note={`${plural(loop.landings, 'landing')}${merged || ''}`}>
+      <Figure label="Branch" note={loop.landings > 0 && landings}>
         {loop.verification && loop.landings > 0 ? (
           <Status status={loop.verification} className="align-top" />
         ) : (

@@ -52,7 +52,7 @@ function LoopPage({ loop }: { loop: LoopDetail }): ReactNode {
           <span role="status" aria-label="Loop state" className="flex">
             <Status status={loop.state} pill />
           </span>
-          {loop.demo && <Tag>Demo: a scripted agent</Tag>}
+          {loop.demo && <Tag>Demo</Tag>}
         </>
       }
       detail={
@@ -75,7 +75,7 @@ function LoopPage({ loop }: { loop: LoopDetail }): ReactNode {
               count: tasks,
               content: <TaskPanel loop={loop} />,
             },
-            { id: 'timeline', label: 'Timeline', count: loop.iterations, content: <Timeline loop={loop} /> },
+            { id: 'timeline', label: 'Timeline', content: <Timeline loop={loop} /> },
             { id: 'screenshots', label: 'Screenshots', content: <Gallery loopId={loop.id} /> },
             { id: 'events', label: 'Events', content: <EventLog loopId={loop.id} /> },
           ]}

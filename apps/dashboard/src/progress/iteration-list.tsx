@@ -5,7 +5,7 @@ import { Elapsed, When } from '../kit/clock.tsx';
 import { Tag } from '../kit/panel.tsx';
 import { Status } from '../kit/status.tsx';
 import { addresses } from '../shell/addresses.ts';
-import { formatCost } from '../text/format.ts';
+import { formatCost, gistOf } from '../text/format.ts';
 
 export function IterationList({
   iterations,
@@ -38,7 +38,7 @@ export function IterationList({
                 <Status status={iteration.verification} className="text-xs" />
               )}
             </div>
-            {iteration.summary && <p className="truncate text-muted">{iteration.summary}</p>}
+            {iteration.summary && <p className="truncate text-muted">{gistOf(iteration.summary)}</p>}
           </div>
           <div className="ml-auto flex shrink-0 grid-cols-[repeat(3,4.25rem)] gap-3 text-right sm:grid sm:gap-0 text-xs/5 text-muted tabular-nums">
             <span title="Cost">{formatCost(iteration.costUsd, iteration.costEstimated)}</span>

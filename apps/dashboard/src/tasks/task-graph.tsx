@@ -52,7 +52,7 @@ export function TaskGraph({ tasks, onOpen }: { tasks: Task[]; onOpen: (taskId: s
     );
   }
   return (
-    <figure aria-label="Dependency graph" className="h-[56vh] bg-page">
+    <figure aria-label="Dependency graph" className="h-[56vh] [--xy-background-color:var(--color-page)]">
       <ReactFlow
         {...graph}
         nodeTypes={nodeTypes}

@@ -44,3 +44,8 @@ export function linesOf(text: string): string[] {
     .map((line) => line.trim())
     .filter(Boolean);
 }
+
+/** Markdown's first line, without the marks of headings, emphasis and code, for a row that has room for one. */
+export function gistOf(markdown: string): string {
+  return (linesOf(markdown)[0] ?? '').replace(/^#+\s|^\*(?=\S)|(?<=\S)\*$|\*\*|`/g, '');
+}
