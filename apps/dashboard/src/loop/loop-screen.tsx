@@ -1,6 +1,6 @@
 'use client';
 import type { LoopDetail } from '@ralphd/contracts';
-import { useRouter } from 'next/navigation';
+
 import { type ReactNode, useEffect } from 'react';
 import { useRead } from '../daemon/queries.ts';
 import { deferred } from '../kit/deferred.tsx';
@@ -24,14 +24,13 @@ const Gallery = deferred(async () => (await import('../screenshots/gallery.tsx')
 const EventLog = deferred(async () => (await import('./event-log.tsx')).EventLog);
 
 export function LoopScreen(): ReactNode {
-  const router = useRouter();
-  const [loopId] = useParameter('id');
+  const [loopId, setLoopId] = useParameter('id');
   const query = useRead('getLoop', loopId ? { loopId } : null);
   // An address may give the loop's name, but events give its id.
   const id = query.data?.id ?? loopId;
   useEffect(() => {
-    if (id !== loopId) router.replace(addresses.loop(id));
-  }, [id, loopId, router]);
+    if (id !== loopId) setLoopId(id);
+  });
 
   return (
     <PageOf noun="Loop" query={query}>

@@ -50,24 +50,18 @@ function LaneChart({ iterations }: { iterations: Iteration[] }): ReactNode {
             <div className="relative h-7 rounded bg-page">
               {iterations
                 .filter((iteration) => iteration.lane === lane)
-                .map(({ id, number, title, result, startedAt, endedAt }) => (
-                  <Link
-                    key={id}
-                    href={addresses.iteration(id)}
-                    title={`#${number} ${title}: ${wordOf(result)}`}
-                    aria-label={`#${number} ${title}: ${wordOf(result)}`}
-                    style={{
-                      left: share(startedAt - from),
-                      width: `calc(${share((endedAt ?? now) - startedAt)} - 1px)`,
-                    }}
-                    className={clsx(
-                      'absolute inset-y-0 min-w-1 overflow-clip rounded border border-current/40 bg-current/10 indent-1.5 leading-6.5 text-ellipsis whitespace-nowrap hover:bg-current/20',
-                      toneOf(result),
-                    )}
-                  >
-                    #{number} {title}
-                  </Link>
-                ))}
+                .map((iteration, index, newestFirst) => {
+                  // Work that waits for a review ends only when it lands, by which time its lane has moved on.
+                  const end = Math.min(iteration.endedAt ?? now, newestFirst[index - 1]?.startedAt ?? now);
+                  return (
+                    <LaneBar
+                      key={iteration.id}
+                      iteration={iteration}
+                      left={share(iteration.startedAt - from)}
+                      width={share(end - iteration.startedAt)}
+                    />
+                  );
+                })}
             </div>
           </Fragment>
         ))}
@@ -77,6 +71,32 @@ function LaneChart({ iterations }: { iterations: Iteration[] }): ReactNode {
         </div>
       </div>
     </Panel>
+  );
+}
+
+function LaneBar({
+  iteration: { id, number, role, title, result },
+  left,
+  width,
+}: {
+  iteration: Iteration;
+  left: string;
+  width: string;
+}): ReactNode {
+  const name = `#${number} ${role === 'worker' ? title : capitalize(role)}`;
+  return (
+    <Link
+      href={addresses.iteration(id)}
+      title={`${name}: ${wordOf(result)}`}
+      aria-label={`${name}: ${wordOf(result)}`}
+      style={{ left, width: `calc(${width} - 1px)` }}
+      className={clsx(
+        '@container absolute inset-y-0 min-w-1 rounded border border-current/40 bg-current/10 hover:bg-current/20',
+        toneOf(result),
+      )}
+    >
+      <span className="hidden truncate px-1.5 leading-6.5 @min-[2.25rem]:block">{name}</span>
+    </Link>
   );
 }
 

@@ -38,7 +38,7 @@ export function NewLoopScreen(): ReactNode {
 
   const [settled] = useDebounce(draft, settleMs);
   // The words change nothing that preview or preflight find, so typing them asks nothing again.
-  const question = toRequest({ ...settled, text: settled.text.trim() && '…' });
+  const question = toRequest({ ...settled, text: settled.way === 'plan' || settled.text.trim() ? '…' : '' });
   const preview = useRead('previewLoop', settled.path ? question : null, { keep: true });
   const found = settled.path ? preview.data : undefined;
   const start = useAction('startLoop', {

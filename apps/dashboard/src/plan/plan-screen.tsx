@@ -8,7 +8,7 @@ import { Button } from '../kit/button.tsx';
 import { FormDialog } from '../kit/dialog.tsx';
 import { Field, TextArea } from '../kit/fields.tsx';
 import { Panel, Tag } from '../kit/panel.tsx';
-import { Failure } from '../kit/states.tsx';
+
 import { Tabs } from '../kit/tabs.tsx';
 import { addresses, useParameter } from '../shell/addresses.ts';
 import { Page, PageOf } from '../shell/page.tsx';
@@ -75,7 +75,6 @@ function PlanPage({
         )
       }
     >
-      <Failure error={editor.error} />
       <Tabs
         label="Plan"
         tabs={[

@@ -6,7 +6,7 @@ import { useConfirm } from '../kit/confirm.tsx';
 import { SearchBox } from '../kit/fields.tsx';
 import { Menu, MenuItem } from '../kit/menu.tsx';
 import { FoldButton, Panel, Tag } from '../kit/panel.tsx';
-import { Empty } from '../kit/states.tsx';
+import { Empty, Failure } from '../kit/states.tsx';
 import { Status } from '../kit/status.tsx';
 import { VirtualList } from '../kit/virtual-list.tsx';
 import { changedFields, TaskForm } from '../tasks/task-form.tsx';
@@ -70,6 +70,11 @@ export function PlanTasks({ editor, editable }: { editor: PlanEditor; editable: 
 
   return (
     <Panel title="Tasks" actions={<SearchBox label="Filter tasks" onSearch={setSearch} className="w-48" />}>
+      {editor.error && !dialog && (
+        <div className="border-b p-3">
+          <Failure error={editor.error} />
+        </div>
+      )}
       {shown.length === 0 && <Empty icon={ListChecks} title={search ? 'No task matches' : 'The plan has no tasks'} />}
       <VirtualList label="Planned tasks" items={shown} rowHeight={45}>
         {(task, index) => (

@@ -72,37 +72,36 @@ function Item({
       <Status status={status} bare />
       <div className="grid flex-1 gap-1.5">
         <p>
-          <span className="mr-1 font-medium">{name}</span>{' '}
+          <span className="mr-1 font-medium">
+            <Sentence text={name} />
+          </span>{' '}
           <span className="text-muted">
             <Sentence text={detail} />
           </span>
         </p>
-        {grant ? (
-          <div className="flex items-center gap-3 rounded-md border px-3 py-2">
-            <p className="flex-1">
-              {grant.title}
-              <span className="block text-xs text-muted">{grant.reach}</span>
+        {grant && !detail.includes(grant.reach) && (
+          <p>
+            <Sentence text={grant.reach} />
+          </p>
+        )}
+        {!grant && fix && status !== 'ok' && (
+          <div className="flex items-start rounded-md bg-subtle">
+            <p className="flex-1 px-3 py-2 text-xs whitespace-pre-wrap">
+              <Sentence text={fix} />
             </p>
-            <Button
-              aria-label={`Approve ${grant.title}`}
-              busy={approve.isPending}
-              onClick={() => approve.mutate({ projectId, grant })}
-            >
-              Approve
-            </Button>
+            <CopyButton text={/`([^`]+)`/.exec(fix)?.[1] ?? fix} label={`Copy the fix for ${name}`} />
           </div>
-        ) : (
-          fix &&
-          status !== 'ok' && (
-            <div className="flex items-start rounded-md bg-subtle">
-              <p className="flex-1 px-3 py-2 text-xs whitespace-pre-wrap">
-                <Sentence text={fix} />
-              </p>
-              <CopyButton text={/`([^`]+)`/.exec(fix)?.[1] ?? fix} label={`Copy the fix for ${name}`} />
-            </div>
-          )
         )}
       </div>
+      {grant && (
+        <Button
+          aria-label={`Approve ${grant.title}`}
+          busy={approve.isPending}
+          onClick={() => approve.mutate({ projectId, grant })}
+        >
+          Approve
+        </Button>
+      )}
     </li>
   );
 }

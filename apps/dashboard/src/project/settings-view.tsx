@@ -5,6 +5,7 @@ import { Button } from '../kit/button.tsx';
 import { SearchBox } from '../kit/fields.tsx';
 import { Panel, Tag } from '../kit/panel.tsx';
 import { Callout, Loaded } from '../kit/states.tsx';
+import { Sentence } from '../text/sentence.tsx';
 import { SettingsFile } from './settings-file.tsx';
 
 export function SettingsView({ projectId }: { projectId: string }): ReactNode {
@@ -35,7 +36,7 @@ function Approvals({ projectId, approved }: { projectId: string; approved: Proje
         {approved.map(({ key, title, reach }) => (
           <li key={key} className="flex items-center gap-3 py-2.5 pr-2 pl-4">
             <p className="flex-1 font-medium">
-              {title}
+              <Sentence text={title} />
               <span className="block font-normal text-muted">{reach}</span>
             </p>
             <Button
@@ -68,7 +69,9 @@ function Values({ values }: { values: ProjectSettings['values'] }): ReactNode {
           <li key={key} className="grid items-baseline gap-x-6 gap-y-1 px-4 py-2 sm:grid-cols-[3fr_2fr]">
             <p>
               <code className="text-xs font-semibold">{key}</code>
-              <span className="block text-xs/5 text-muted">{description}</span>
+              <span className="block text-xs/5 text-muted">
+                <Sentence text={description} />
+              </span>
             </p>
             <p className="flex items-baseline justify-between gap-3">
               {value === undefined || value === null ? (

@@ -47,3 +47,8 @@ test('a run of reads and searches folds into one row, which an edit ends', () =>
 test('a result whose call is on an earlier page is still shown', () => {
   expect(toRows([pageOf(5, result('a'))])).toMatchObject([{ uses: [{ call: null, result: { output: 'of a' } }] }]);
 });
+
+test('a search hit inside joined text gets a row of its own', () => {
+  const lines = ['a', 'b', 'hit', 'c', 'd'].map((text): TranscriptEntry => ({ type: 'text', text, continues: true }));
+  expect(toRows([pageOf(0, ...lines)], 2)).toMatchObject([{ text: 'ab' }, { text: 'hit' }, { text: 'cd' }]);
+});

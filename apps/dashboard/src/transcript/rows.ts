@@ -15,16 +15,18 @@ export type Row = {
   cursors: number[];
 } & (Entry<'text' | 'thinking' | 'todos' | 'notice' | 'raw'> | { type: 'tools'; uses: ToolUse[] });
 
-/** Joined text goes on in a new row at the first line break past this, so that no row grows without end. */
+/** Long joined text goes on in a new row at a line break, so that only what is in view is rendered. */
+const longText = 2000;
 const longestText = 20_000;
+const stretchBytes = 4096;
 const longestRun = 100;
 
 function onlyLooks(use: ToolUse | undefined): boolean {
   return use?.call?.tool === 'read' || use?.call?.tool === 'search';
 }
 
-/** Joins pieces of text, pairs each tool call with its result, and folds runs of reads and searches. */
-export function toRows(pages: TranscriptPage[]): Row[] {
+/** Joins pieces of text, pairs each tool call with its result, and folds runs of reads and searches. Text at the cursor `match` gets its own row. */
+export function toRows(pages: TranscriptPage[], match?: number): Row[] {
   const rows: Row[] = [];
   const awaited = new Map<string, { use: ToolUse; row: Row }>();
 
@@ -52,7 +54,13 @@ export function toRows(pages: TranscriptPage[]): Row[] {
         waiting.use.result = entry;
         waiting.row.cursors.push(at);
       } else addUse({ key, call: null, result: entry }, at);
-    } else if (entry.type === 'text' && entry.continues && last?.type === 'text' && !isFull(last.text, entry.text)) {
+    } else if (
+      entry.type === 'text' &&
+      entry.continues &&
+      last?.type === 'text' &&
+      ![at, last.cursors[0]].includes(match) &&
+      !isFull(last, entry.text, at)
+    ) {
       last.text += entry.text;
       last.cursors.push(at);
     } else rows.push({ ...entry, key, cursors: [at] });
@@ -60,8 +68,20 @@ export function toRows(pages: TranscriptPage[]): Row[] {
   return rows;
 }
 
-function isFull(text: string, next: string): boolean {
-  return text.length > longestText && (text.endsWith('\n') || next.startsWith('\n'));
+function isFull({ text, cursors }: Row & { text: string }, next: string, at: number): boolean {
+  if (text.length < longText || !(text.endsWith('\n') || next.startsWith('\n'))) return false;
+  // Cutting by the place in the log gives the same rows, whichever pages are in memory.
+  const startsStretch = Math.floor(at / stretchBytes) !== Math.floor((cursors.at(-1) ?? at) / stretchBytes);
+  return text.length > longestText || (startsStretch && !endsInCodeBlock(text));
+}
+
+function endsInCodeBlock(text: string): boolean {
+  return text.split('```').length % 2 === 0;
+}
+
+/** In pixels, until the row has been measured. */
+export function estimateHeight(row: Row | undefined): number {
+  return row?.type === 'text' ? 12 + 21 * row.text.trim().split('\n').length : 28;
 }
 
 /** One line of the log can give several entries; a key tells them apart, whichever pages are in memory. */

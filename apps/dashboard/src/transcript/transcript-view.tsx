@@ -6,7 +6,7 @@ import { Button } from '../kit/button.tsx';
 import { ScrollArea } from '../kit/scroll-area.tsx';
 import { Empty, Failure, Loading } from '../kit/states.tsx';
 import { VirtualRows } from '../kit/virtual-list.tsx';
-import { toRows } from './rows.ts';
+import { estimateHeight, toRows } from './rows.ts';
 import { type Folds, TranscriptRow } from './transcript-row.tsx';
 import { useReadingPlace } from './use-reading-place.ts';
 import { useTranscript } from './use-transcript.ts';
@@ -27,15 +27,15 @@ export function TranscriptView({ iterationId, cursor, onReopen }: TranscriptView
   const atBottom = useRef(cursor === undefined);
   const [scrolledUp, setScrolledUp] = useState(false);
   const { window, error, retry, extend } = useTranscript(iterationId, cursor, atBottom);
-  const rows = useMemo(() => toRows(window?.pages ?? []), [window?.pages]);
+  const rows = useMemo(() => toRows(window?.pages ?? [], cursor), [window?.pages, cursor]);
   const folds = useFolds();
 
   const virtualizer = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => rows[index]?.key ?? index, [rows]),
-    estimateSize: () => 36,
-    overscan: 8,
+    estimateSize: (index) => estimateHeight(rows[index]),
+    overscan: 4,
     paddingStart: 8,
     paddingEnd: 8,
     anchorTo: 'end',
