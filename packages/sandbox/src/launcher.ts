@@ -37,7 +37,7 @@ export interface LaunchRequest {
   cwd: string;
   /** Default: the null device. */
   stdinFile?: string;
-  /** The process appends straight to these, though their folder is hidden from it. They may be one file. */
+  /** Output is appended to these, though their folder is hidden from it. They may be one file. */
   stdoutFile: string;
   stderrFile: string;
   onRefusedHost?: (host: string) => void;

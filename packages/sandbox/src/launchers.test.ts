@@ -45,6 +45,38 @@ for (const { title, name, standIn, runs } of [
       });
     });
 
+    // A real engine gives a container pipes; the stand-ins don't.
+    test.skipIf(standIn)('a script that opens /dev/stdout or /dev/stderr again loses nothing', async () => {
+      const { bench, launcher } = await open(name);
+      const script = 'echo 1; echo 2 >&2; echo 3 >/dev/stdout; echo 4 >/dev/stderr; echo 5; exit 3';
+      const log = join(bench.root, 'log');
+      expect(await bench.run(launcher, script)).toMatchObject({ code: 3, stdout: '1\n3\n5\n', stderr: '2\n4\n' });
+      if (name === 'docker') return;
+      expect((await bench.run(launcher, script, { stdoutFile: log, stderrFile: log })).stdout).toBe('1\n2\n3\n4\n5\n');
+    });
+
+    test.skipIf(name === 'docker' || standIn)(
+      'a Node program that exits right after a burst loses nothing',
+      async () => {
+        const { bench, launcher } = await open(name);
+        const argv = ['node', '-e', 'console.log("x".repeat(5e6)); process.exit(0)'];
+        expect((await bench.run(launcher, '', { argv })).stdout.length).toBe(5e6 + 1);
+      },
+    );
+
+    test.skipIf(name === 'docker' || standIn)("a vendor's CLI writes to a plain file", async () => {
+      const { bench, launcher } = await open(name);
+      const argv = ['node', '-p', 'fs.fstatSync(1).isFile()'];
+      expect((await bench.run(launcher, '', { argv, policy: { agent: 'gemini' } })).stdout).toBe('true\n');
+    });
+
+    test.skipIf(name === 'docker' && standIn)('has a temp folder of its own, however long its path', async () => {
+      const { bench, launcher } = await open(name, { standIn });
+      const box = { ...bench.box, temp: join(bench.data, 'long'.repeat(20)) };
+      const script = 'ls -A "${TMPDIR:?}" && : >"$TMPDIR/file"';
+      expect(await bench.run(launcher, script, { box })).toMatchObject({ code: 0, stdout: '' });
+    });
+
     test('passes arguments and variables as text, no unrelated variable, and an empty stdin', async () => {
       const { bench, launcher } = await open(name, { standIn });
       const text = `it's "$HOME" \`id\`\n; *`;

@@ -77,13 +77,13 @@ export function probeWith(
     ]);
     if (success?.key === key && Date.now() < success.until) return success.item;
     try {
-      const item = { name: 'Sandbox', ...(await check(userEnv, policy)) };
+      const item = { name: 'sandbox', ...(await check(userEnv, policy)) };
       success = { key, until: Date.now() + successLastsMs, item };
       return item;
     } catch (error) {
       const known = error instanceof UserError;
       return {
-        name: 'Sandbox',
+        name: 'sandbox',
         status: 'fail',
         detail: known ? error.message : describeError(error),
         fix: known ? error.fix : null,

@@ -127,7 +127,12 @@ function entry({ argv }: InteractiveRequest): string[] {
 }
 
 function environment({ box, policy, userEnv }: InteractiveRequest): Environment {
-  return packEnvironment({ ...portableEnvironment(userEnv), ...cacheEnvironment(box.cache), ...policy.access.env });
+  return packEnvironment({
+    ...portableEnvironment(userEnv),
+    ...cacheEnvironment(box.cache),
+    TMPDIR: box.temp,
+    ...policy.access.env,
+  });
 }
 
 async function demand(sbx: Client, args: string[]): Promise<void> {

@@ -10,7 +10,7 @@ import {
 } from '../environment.ts';
 import type { InteractiveRequest, LaunchRequest } from '../launcher.ts';
 import type { Command } from '../processes/supervisor.ts';
-import { planView, type View } from '../view/mounts.ts';
+import { planView, type Surroundings, type View } from '../view/mounts.ts';
 import { resolveLinks } from '../view/paths.ts';
 import { browserEnvironment, toolchainPaths } from '../view/toolchains.ts';
 
@@ -25,10 +25,11 @@ export interface Confinement {
 }
 
 /** This machine's files, read-only, less the home folder and `system.private`, plus the user's toolchains. */
-export function nativeView(request: InteractiveRequest, system: { private: string[]; tools: string[] }): View {
+export function nativeView(request: InteractiveRequest, system: Omit<Surroundings, 'base'>): View {
   const { box, policy, userEnv } = request;
   const writable = [box.lane, box.temp, box.cache, ...policy.access.writable].map((path) => resolveLinks(path).path);
   return planView(request, {
+    ...system,
     base: 'readable',
     private: [homeOf(userEnv), ...accountHome(), ...system.private],
     tools: [...toolchainPaths(userEnv, writable), ...system.tools],

@@ -1,6 +1,7 @@
 import { type Backend, type Services, withCleanUp } from '../backend.ts';
 import type { Launcher } from '../launcher.ts';
 import { forLogin } from '../login.ts';
+import { chooseOutput } from '../processes/piped-output.ts';
 import { probeWith, SandboxError, tryLaunch } from '../trial.ts';
 import { bubblewrap } from './bubblewrap.ts';
 import type { Confinement } from './confinement.ts';
@@ -12,12 +13,15 @@ export function createNative(
 ): Backend {
   const { host, memoryCap, supervisor, stateDir } = services;
 
-  const launch: Launcher['launch'] = (request) =>
+  const launch: Launcher['launch'] = (asked) =>
     withCleanUp(async (defer) => {
+      const { request, piped } = chooseOutput(asked, stateDir);
       const proxy = request.policy.openNetwork ? undefined : await host.openProxy(request, confinement.proxyKind);
       if (proxy) defer(proxy.close);
       const command = await confinement.command(request, proxy?.address, services, defer);
-      const launched = await memoryCap.run(command, request, (capped) => supervisor.start(capped, request));
+      const launched = await memoryCap.run(command, request, (capped) =>
+        supervisor.start({ ...capped, piped }, request),
+      );
       void proxy?.lost.then(launched.end);
       return launched;
     });

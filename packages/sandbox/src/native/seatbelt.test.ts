@@ -27,6 +27,13 @@ test('the Seatbelt profile hides the home folder, opens the lane, and holds no s
   expect(profile).not.toMatch(/hunter2|password|\(allow network\*\)/);
 });
 
+test('a lock file that does not exist yet can be created', async () => {
+  const { command, home } = await open();
+  const lock = join(home, '.claude.lock');
+  const profile = (await command({ access: { writable: [lock] } })).argv.join(' ');
+  expect(profile).toMatch(new RegExp(`\\(allow file-write\\*[^;]*?\\(subpath "${lock}"\\)`));
+});
+
 test('a hidden path that Seatbelt would take for a pattern is refused', async () => {
   const { command, root } = await open({ '[work]/file': '' });
   await expect(command({ policy: { hidden: [join(root, '[work]')] } })).rejects.toThrow('[work]');

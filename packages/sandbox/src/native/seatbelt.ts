@@ -55,7 +55,7 @@ async function wrap(
   { host }: Services,
   { script, streams, proxy }: { script: string; streams: string[]; proxy?: string },
 ): Promise<string[]> {
-  const view = nativeView(request, { private: ['/tmp', '/var/tmp'], tools: [] });
+  const view = nativeView(request, { private: ['/tmp', '/var/tmp'], tools: [], writesAhead: true });
   const paths = (...wanted: Visibility[]): string[] =>
     view.mounts().flatMap(({ path, visibility }) => (wanted.includes(visibility) ? [path] : []));
   const rules = {

@@ -7,12 +7,15 @@ import { join } from 'node:path';
 import { describeError, type Environment, UserError } from '@ralphd/contracts';
 import type { Exit, Launched, LaunchRequest } from '../launcher.ts';
 import { endFamily } from './family.ts';
+import { throughPipes } from './piped-output.ts';
 import { markerVariable, type ProcessTable, processTable } from './process-table.ts';
 
 export interface Command {
   argv: string[];
   env: Environment;
   cwd: string;
+  /** Its output reaches the files through pipes. See `piped-output.ts`. */
+  piped?: boolean;
   /** Set for a sandbox that runs `reportStarted` once it stands. */
   sandbox?: {
     /** Whether its outer process holds all the others, and takes them along when it ends. */
@@ -47,7 +50,10 @@ export class Supervisor {
 
   async start(command: Command, streams: Streams): Promise<Launched> {
     const marker = `${this.owner}.${randomUUID()}`;
-    const child = spawnOnFiles({ ...command, env: { ...command.env, [markerVariable]: marker } }, streams);
+    // Named as records are, so that those which a crash leaves are removed with them.
+    const pipes = ['stdout', 'stderr'].map((stream) => join(this.records, [stream, 0, 0, marker].join('_')));
+    const argv = command.piped ? throughPipes(command, streams, pipes) : command.argv;
+    const child = spawnOnFiles({ ...command, argv, env: { ...command.env, [markerVariable]: marker } }, streams);
     const { pid } = child;
     if (pid === undefined) {
       const [error] = await once(child, 'error');
@@ -76,10 +82,10 @@ export class Supervisor {
     const exited = once(child, 'exit').then(async ([code]): Promise<Exit> => {
       // A sandbox passes on the signal that ended its program as a shell does.
       const signalled = ending !== undefined && holdsProcesses && (code === 128 + 15 || code === 128 + 9);
-      ending ??= holdsProcesses && code !== null ? Promise.resolve() : endAll();
+      ending ??= holdsProcesses && code !== null && !command.piped ? Promise.resolve() : endAll();
       await ending;
       this.live.delete(marker);
-      rmSync(record, { force: true });
+      for (const file of [record, ...pipes]) rmSync(file, { force: true });
       return { code: signalled ? null : code, outOfMemory: false };
     });
 

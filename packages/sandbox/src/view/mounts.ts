@@ -55,6 +55,8 @@ export interface Surroundings {
   private: string[];
   /** Shown unless the policy hides them, or they would show a private folder whole. */
   tools: string[];
+  /** Whether a writable path may be one that has yet to be created, such as a lock file. A mount can't be. */
+  writesAhead?: boolean;
 }
 
 export function createBoxFolders({ temp, cache }: Box): void {
@@ -70,7 +72,8 @@ export function planView({ box, policy }: Pick<InteractiveRequest, 'box' | 'poli
 
   const view = new View(around.base);
   const privates = existing(around.private).filter(({ path }) => path !== '/');
-  const writable = existing([box.lane, box.temp, box.cache, ...access.writable]);
+  const wanted = [box.lane, box.temp, box.cache, ...access.writable];
+  const writable = around.writesAhead ? wanted.map(resolveLinks) : existing(wanted);
   // The agent can plant a symlink wherever it writes, so a path that leads through one there grants nothing.
   const writablePaths = writable.map(({ path }) => path);
   const isTrusted = ({ links }: Resolved): boolean => !links.some((link) => isWithinAny(link.path, writablePaths));
