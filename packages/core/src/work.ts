@@ -33,6 +33,8 @@ export interface AgentReport extends Omit<Signals, 'proposals'> {
   todos: Todo[];
   /** The task's saved work differs from the branch that it started from. */
   changed: boolean;
+  /** It differs in notes files alone, which bear out no claim. */
+  onlyNotes?: boolean;
   /** Why the session ended early. `blameless` ones cost no attempt. */
   cutShort: { reason: string; blameless: boolean; crashed: boolean } | null;
   denials: string[];
@@ -92,6 +94,11 @@ export interface TaskMemory {
   /** A person approved the guarded changes in this tree. */
   approvedTree?: string;
   denied?: boolean;
+  /** A prompt loop's saved work is more than notes; and whether any such work has landed. */
+  hasBuilt?: boolean;
+  hasLandedWork?: boolean;
+  /** The landings that a flag is about, newest first: a try at restoring the tests may be flagged in its turn. */
+  flagged?: TreePair[];
   sprint?: SprintMemory;
 }
 

@@ -1,5 +1,5 @@
 import type { Check } from '@ralphd/contracts';
-import { configuredChecks, type GuardFindings, guardChanges } from '@ralphd/core';
+import { configuredChecks, type GuardFindings, guardChanges, type TreePair } from '@ralphd/core';
 import type { SavedWork } from '../store/index.ts';
 import type { StepContext } from './context.ts';
 import { pagesCheckName } from './open-pages.ts';
@@ -9,10 +9,24 @@ import { ownCheckName } from './run-checks.ts';
 export async function guardWork(context: StepContext, work: SavedWork | null): Promise<GuardFindings> {
   if (work === null) return { blocking: [], flags: [] };
   const findings = await guardBetween(context, work.base.tree, work.saved.tree);
+  const { flagged } = context.task.memory;
+  if (flagged)
+    findings.flags = (await guardBetween(context, await unflagged(context, work, flagged), work.saved.tree)).flags;
   const { approvedTree } = context.task.memory;
   if (findings.blocking.length === 0 || approvedTree === undefined) return findings;
   const since = await guardBetween(context, approvedTree, work.saved.tree);
   return since.blocking.length > 0 ? findings : { ...findings, blocking: [] };
+}
+
+/** The work's base as it would be without the flagged landings. Work that is to undo them is held against this. */
+async function unflagged({ workplace }: StepContext, work: SavedWork, flagged: TreePair[]): Promise<string> {
+  const { repository } = workplace.site;
+  let { tree } = work.base;
+  for (const { from, to } of flagged) {
+    const paths = (await repository.changes(from, to)).map(({ path }) => path);
+    tree = await repository.takePaths(tree, from, paths);
+  }
+  return tree;
 }
 
 async function guardBetween({ workplace, task }: StepContext, from: string, to: string): Promise<GuardFindings> {

@@ -1,4 +1,4 @@
-import { firstLine, ratchet } from '@ralphd/core';
+import { firstLine, ratchet, verificationOf } from '@ralphd/core';
 import type { Landing, Store, TaskRow } from '../store/index.ts';
 import { ownCheckName } from './run-checks.ts';
 
@@ -11,7 +11,8 @@ export function recordLanding(store: Store, task: TaskRow, { revision, checks, r
     const projectResults = results.filter(({ name }) => name !== ownCheckName);
     store.loops.update(loop.id, {
       head: revision,
-      verification,
+      // A task's own check says nothing of the other work on the branch.
+      verification: verificationOf(projectResults),
       checks: ratchet(loop.checks, checks, projectResults),
       ...(moved && { landings: loop.landings + 1, unmerged: true }),
     });

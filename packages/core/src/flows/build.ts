@@ -3,7 +3,7 @@ import type { AgentReport, AgentStep, TaskState } from '../work.ts';
 import { detour } from './detours.ts';
 import { describeFailures, nameFailures } from './feedback.ts';
 import { approves, judge, queue, remember, roleOf, settle, steps } from './steps.ts';
-import { raiseFlags, takeHandover, takeVerdict, unspokenQuestion } from './worker.ts';
+import { isBuilt, raiseFlags, takeHandover, takeVerdict, unspokenQuestion } from './worker.ts';
 
 /** The one task whose purpose is the checks that were red before the loop: it isn't done until they are green. */
 export const repairTaskId = 'ralphd-repair';
@@ -72,14 +72,14 @@ function afterWork(task: TaskState, report: AgentReport, view: LoopView): Action
     if (report.changed) return judge(task, { kind: 'check' });
     return tryAgain(task, view, steps.taskWorker, 'The agent changed nothing and did not claim the task.', '');
   }
-  const needsReviewer = view.settings.review || (!report.changed && task.spec.check === undefined);
+  const needsReviewer = view.settings.review || (!isBuilt(report) && task.spec.check === undefined);
   return judge(task, needsReviewer ? { kind: 'check' } : land);
 }
 
 function afterReview(task: TaskState, report: AgentReport, view: LoopView): Action[] {
   const { approved, objections, stored } = takeVerdict(task, report);
   if (approved) return [stored, ...judge(task, land)];
-  const reason = report.changed
+  const reason = isBuilt(report)
     ? 'The reviewer did not approve.'
     : 'The agent claimed the task with no change, and no reviewer confirmed it.';
   return [stored, ...tryAgain(task, view, steps.taskWorker, reason, objections)];

@@ -1,6 +1,7 @@
 import type { Action } from '../strategy.ts';
-import { bullets, firstLine, shorten } from '../text.ts';
+import { firstLine, shorten } from '../text.ts';
 import type { AgentReport, AgentStep, Outcome, TaskState } from '../work.ts';
+import { quoted, unquoted } from './feedback.ts';
 import { approves, ask, queue, remember, roleOf, settle, steps } from './steps.ts';
 
 const resolverRounds = 3;
@@ -21,8 +22,9 @@ export function detour(task: TaskState, writer: AgentStep): Action[] | null {
       return [
         ask(task, {
           kind: 'guard',
-          question: `May "${task.spec.title}" land? ${shorten(outcome.concerns.join(' '), 600)}`,
-          context: `${bullets(outcome.concerns.slice(0, 20))}\n\nThe agent said:\n\n${task.memory.note ?? ''}`,
+          question: `May "${task.spec.title}" land? ${quoted(outcome.concerns)}`,
+          context:
+            `${unquoted(outcome.concerns)}\n\n${task.memory.note ? `The agent said: ${task.memory.note}` : ''}`.trim(),
           options: ['Approve', 'Reject'],
           diff: outcome.diff,
         }),

@@ -4,7 +4,7 @@ import type { AgentReport, TaskState } from '../work.ts';
 import { detour } from './detours.ts';
 import { describeFailures } from './feedback.ts';
 import { judge, queue, remember, roleOf, settle, steps } from './steps.ts';
-import { raiseFlags, takeHandover, takeVerdict, unspokenQuestion } from './worker.ts';
+import { isBuilt, raiseFlags, takeHandover, takeVerdict, unspokenQuestion } from './worker.ts';
 
 /** A prompt loop's one task. Every green iteration lands; a claim ends it only on a green branch. */
 export const outcomeFlow: Flow = (task, view) => {
@@ -14,21 +14,34 @@ export const outcomeFlow: Flow = (task, view) => {
   switch (outcome.kind) {
     case 'worked':
       if (roleOf(task) === 'reviewer') return afterReview(task, outcome.report);
-      return [takeHandover(task, outcome.report), ...afterWork(task, outcome.report, view)];
+      return [
+        takeHandover(task, outcome.report),
+        remember(task, { hasBuilt: isBuilt(outcome.report) }),
+        ...afterWork(task, outcome.report),
+      ];
     case 'red':
       return goOn(task, `Your work is saved, but it did not land.\n\n${describeFailures(outcome.failures)}`);
     case 'landed':
-      return [...afterLanding(task, view, describeFailures(outcome.stillRed)), ...raiseFlags(task, outcome)];
+      return [
+        remember(task, { hasLandedWork: hasLanded(task) }),
+        ...afterLanding(task, view, describeFailures(outcome.stillRed)),
+        ...raiseFlags(task, outcome),
+      ];
     default:
       return goOn(task);
   }
 };
 
+/** Asked at a landing: this one, or one before it, held more than notes. */
+function hasLanded({ memory }: TaskState): boolean {
+  return memory.hasLandedWork === true || memory.hasBuilt === true;
+}
+
 function goOn(task: TaskState, feedback?: string): Action[] {
   return [...(feedback ? [remember(task, { feedback })] : []), queue(task, steps.outcomeWorker)];
 }
 
-function afterWork(task: TaskState, report: AgentReport, view: LoopView): Action[] {
+function afterWork(task: TaskState, report: AgentReport): Action[] {
   const question = unspokenQuestion(task, report);
   if (question) return [question];
   if (report.claim && report.openListTasks > 0) {
@@ -39,15 +52,14 @@ function afterWork(task: TaskState, report: AgentReport, view: LoopView): Action
     ];
   }
   if (!report.changed && !report.claim) return goOn(task);
-  // With nothing to show for the whole loop, only a reviewer can confirm that there was nothing to do.
-  if (!report.changed && view.landings === 0) return [queue(task, steps.reviewer)];
   return judge(task, { kind: 'land', finishes: false });
 }
 
 function afterLanding(task: TaskState, view: LoopView, stillRed: string): Action[] {
   if (stillRed) return goOn(task, `These checks must be green before the loop can complete.\n\n${stillRed}`);
   if (!task.memory.claimed) return goOn(task);
-  return [view.settings.review && view.landings > 0 ? queue(task, steps.reviewer) : settle(task, 'done')];
+  // With nothing to show for the whole loop, only a reviewer can confirm that there was nothing to do.
+  return [view.settings.review || !hasLanded(task) ? queue(task, steps.reviewer) : settle(task, 'done')];
 }
 
 function afterReview(task: TaskState, report: AgentReport): Action[] {

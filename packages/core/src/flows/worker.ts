@@ -3,9 +3,15 @@ import { readVerdict } from '../signals/index.ts';
 import type { Action } from '../strategy.ts';
 import { bullets, shorten } from '../text.ts';
 import type { AgentReport, Outcome, TaskState } from '../work.ts';
+import { quoted, unquoted } from './feedback.ts';
 import { ask, remember, steps } from './steps.ts';
 
 // What the flows share about an agent's report.
+
+/** Whether the saved work is anything that a claim could rest on. */
+export function isBuilt({ changed, onlyNotes }: AgentReport): boolean {
+  return changed && !onlyNotes;
+}
 
 export function takeHandover(task: TaskState, report: AgentReport): Action {
   const { summary, todos, claim, nearMiss, cutShort, denials, changed } = report;
@@ -22,7 +28,7 @@ export function takeHandover(task: TaskState, report: AgentReport): Action {
 
 /** An agent that got nowhere may be asking without the signal, or be stuck on its own permissions. */
 export function unspokenQuestion(task: TaskState, report: AgentReport): Action | null {
-  if (report.changed || report.claim || report.cutShort) return null;
+  if (isBuilt(report) || report.claim || report.cutShort) return null;
   if (report.denials.length > 0 && task.memory.denied) {
     const question = `The agent's own permissions keep refusing: ${shorten(report.denials.join(', '), 300)}. What should it do?`;
     return ask(task, { kind: 'blocked', question });
@@ -60,13 +66,16 @@ export function raiseFlags(task: TaskState, { flags, diff }: Extract<Outcome, { 
     description: `A person did not accept these changes. Undo them, and keep the checks green.\n\n${concerns}`,
     priority: Number.MIN_SAFE_INTEGER,
   });
-  const question = `Accept what "${task.spec.title}" did to the tests? ${shorten(flags.join(' '), 600)}`;
+  const question = `Accept what "${task.spec.title}" did to the tests? ${quoted(flags)}`;
   return [
-    { type: 'add', task: { kind: 'flag', spec, step: steps.taskWorker } },
+    {
+      type: 'add',
+      task: { kind: 'flag', spec, step: steps.taskWorker, memory: { flagged: [diff, ...(task.memory.flagged ?? [])] } },
+    },
     {
       type: 'ask',
       taskId: id,
-      judgment: { kind: 'flag', question, context: concerns, options: ['Accept', 'Restore them'], diff },
+      judgment: { kind: 'flag', question, context: unquoted(flags), options: ['Accept', 'Restore them'], diff },
     },
   ];
 }
