@@ -139,7 +139,7 @@ export const api = {
     { ...loop, iteration: number },
     Done,
   ),
-  mergeLoop: route("Bring the loop's branch into the user's checkout", loop, Done),
+  mergeLoop: route("Bring the loop's branch into the user's checkout", { ...loop, env: CallerEnvironment }, Done),
   openPullRequest: route(
     'Push the branch and open a pull request with gh',
     { ...loop, env: CallerEnvironment },
@@ -156,7 +156,11 @@ export const api = {
   readCheckLog: route("A check's whole output", { ...loop, logId: z.string().regex(/^[\w-]+$/) }, 'bytes'),
   listTasks: route("A loop's tasks in the list's order", loop, z.array(Task)),
   getTask: route('One task with its spec', task, TaskDetail),
-  retryTask: route('Give a failed or skipped task fresh attempts', task, Task),
+  retryTask: route(
+    'Give a failed or skipped task fresh attempts; an ended loop goes on',
+    { ...task, env: CallerEnvironment },
+    Task,
+  ),
   skipTask: route('Leave a task out; its dependants go on without it', task, Task),
   getPlan: route(
     'The plan. While it is under review, answer `judgmentId` with "Approve" or with the changes wanted',

@@ -39,7 +39,7 @@ export async function rewindLoop(daemon: Daemon, input: LoopInput & { to: number
 
 export async function mergeLoop(daemon: Daemon, input: LoopInput): Promise<void> {
   const { client, loopId } = await inLoop(daemon, input);
-  reportDone(input, await client.mergeLoop({ loopId }));
+  reportDone(input, await client.mergeLoop({ loopId, env: daemon.env }));
 }
 
 export async function openPullRequest(daemon: Daemon, input: LoopInput): Promise<void> {

@@ -97,10 +97,8 @@ async function fileToEdit(client: Client, projectId: string, { tasks }: FieldFla
 
 export async function retryTask(daemon: Daemon, input: TaskInput): Promise<void> {
   const { client, loopId } = await inLoop(daemon, input);
-  const task = await client.retryTask({ loopId, taskId: input.id });
-  const { state } = await client.getLoop({ loopId });
-  const hint = hasEnded(state) ? ` The loop has ended: go on with \`ralphd loop resume ${loopId}\`.` : '';
-  report(input, task, ({ id }) => `${id} has fresh attempts.${hint}`);
+  const task = await client.retryTask({ loopId, taskId: input.id, env: daemon.env });
+  report(input, task, ({ id }) => `${id} has fresh attempts. Follow it with \`ralphd loop attach ${loopId}\`.`);
 }
 
 export async function skipTask(daemon: Daemon, input: TaskInput): Promise<void> {

@@ -16,6 +16,20 @@ describe('a snapshot', () => {
     expect(user.git('ls-tree', await snapshot(), 'a.txt', 'link')).toMatch(/^100755.*\n120000/);
   });
 
+  it('leaves out installed dependencies that no ignore file names, and the next checkout keeps them', async () => {
+    const { agent, changes, checkout } = await openProjectLane(sample());
+    agent('mkdir -p node_modules/x src/__pycache__; echo x > node_modules/x/index.js; echo y > src/__pycache__/b.pyc');
+    expect(await changes()).toEqual([]);
+    await checkout();
+    expect(agent('cat node_modules/x/index.js; git status --porcelain')).toBe('x');
+  });
+
+  it('holds new dependencies in a project that commits them', async () => {
+    const { agent, changes } = await openProjectLane(createRepository({ 'node_modules/a.js': 'a' }));
+    agent('echo b > node_modules/b.js');
+    expect(await changes()).toEqual(['added node_modules/b.js']);
+  });
+
   it('sees an edit of the same size in the same instant', async () => {
     const { write, snapshot, repository } = await openProjectLane(sample());
     for (const text of ['1\n', '2\n', '3\n']) {

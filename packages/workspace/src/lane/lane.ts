@@ -15,7 +15,7 @@ import { type Template, templateOf } from './template.ts';
 import { ignoreRule, WorkTree } from './work-tree.ts';
 
 const excludesWith = (template: Template, placed: string[]): string =>
-  [template.excludes, ...placed.map(ignoreRule), ''].join('\n');
+  [template.excludes, ...template.installed, ...placed.map(ignoreRule), ''].join('\n');
 
 /** All of a lane's state is on disk, so it is the same after a restart. */
 export function openLane(project: Project, folder: string, privateFolder: string): Lane {

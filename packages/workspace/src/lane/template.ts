@@ -17,6 +17,8 @@ export interface Template {
   settings: Map<string, string>;
   identity: Identity | null;
   excludes: string;
+  /** Ignore rules for what tools install, which is never anyone's work. */
+  installed: string[];
   attributes: string;
   /** The project's tags and branches as a clone would have them. */
   packedRefs: string;
@@ -35,6 +37,8 @@ const laneSettings: GitSettings = {
   'core.symlinks': 'true',
   'index.sparse': 'false',
 };
+
+const installedFolders = ['node_modules', '.venv', '__pycache__', '.pytest_cache'];
 
 const templates = new LRUCache<Project, Template>({
   max: 64,
@@ -61,6 +65,7 @@ async function readTemplate(project: Project): Promise<Template> {
     // Git too carries on without a file of rules that it can't read.
     return (await Promise.all(paths.map((path) => readIfPresent(path).catch(() => '')))).join('\n');
   };
+  const committed = await project.objects.readFolder('HEAD').catch(() => new Map());
   const submodules: Template['submodules'] = [];
   for (const { path, project } of found) if (project) submodules.push({ path, template: await readTemplate(project) });
   return {
@@ -69,6 +74,7 @@ async function readTemplate(project: Project): Promise<Template> {
     settings,
     identity,
     excludes: await userRules('core.excludesfile', 'ignore', 'exclude'),
+    installed: installedFolders.filter((name) => !committed.has(name)).map((name) => `${name}/`),
     attributes: await userRules('core.attributesfile', 'attributes', 'attributes'),
     packedRefs: refs && `${refs.replaceAll(' refs/heads/', ' refs/remotes/origin/')}\n`,
     submodules,

@@ -41,7 +41,7 @@ export class WorkTree {
   ) {
     this.index = join(privateDir, 'index');
     this.treeNote = join(privateDir, 'tree');
-    this.excludes = placed.map((path) => `--exclude=${ignoreRule(path)}`);
+    this.excludes = [...template.installed, ...placed.map(ignoreRule)].map((rule) => `--exclude=${rule}`);
     this.git = template.git.with({ cwd: dir, variables: { GIT_WORK_TREE: dir, GIT_INDEX_FILE: this.index } });
   }
 
