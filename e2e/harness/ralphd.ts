@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { type Client, createClient } from '@ralphd/client';
 import { type Environment, hasEnded, type Judgment, type LoopDetail, type LoopRequest, links } from '@ralphd/contracts';
 import { type DaemonAddress, dataFolder } from '@ralphd/contracts/data-folder';
@@ -9,7 +9,8 @@ import { execa, type ResultPromise } from 'execa';
 import { isAlive } from './processes.ts';
 import { until } from './until.ts';
 
-const command = process.env.RALPHD_BIN ?? fileURLToPath(new URL('../../bin/ralphd.js', import.meta.url));
+const command =
+  process.env.RALPHD_BIN ?? join(createRequire(import.meta.url).resolve('@ralphd/e2e'), '../../../bin/ralphd.js');
 
 /** One daemon from `dist`, with a home, a data folder and a port of its own, and nothing of this machine's environment. */
 export class Ralphd {
