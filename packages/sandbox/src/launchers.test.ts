@@ -64,6 +64,12 @@ for (const { title, name, standIn, runs } of [
       },
     );
 
+    test.skipIf(standIn)('a Node program behind a symlink runs from its real place', async () => {
+      const { bench, launcher } = await open(name);
+      const script = 'echo "console.log(__filename)" >real.js; ln -s real.js link; node link';
+      expect((await bench.run(launcher, script)).stdout).toBe(`${bench.box.lane}/real.js\n`);
+    });
+
     test.skipIf(name === 'docker' || standIn)("a vendor's CLI writes to a plain file", async () => {
       const { bench, launcher } = await open(name);
       const argv = ['node', '-p', 'fs.fstatSync(1).isFile()'];
@@ -73,7 +79,7 @@ for (const { title, name, standIn, runs } of [
     test.skipIf(name === 'docker' && standIn)('has a temp folder of its own, however long its path', async () => {
       const { bench, launcher } = await open(name, { standIn });
       const box = { ...bench.box, temp: join(bench.data, 'long'.repeat(20)) };
-      const script = 'ls -A "${TMPDIR:?}" && : >"$TMPDIR/file"';
+      const script = 'ls -A "$TMPDIR" && : >"$TMPDIR/file"';
       expect(await bench.run(launcher, script, { box })).toMatchObject({ code: 0, stdout: '' });
     });
 

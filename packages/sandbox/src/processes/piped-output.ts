@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { combineAccess, type Environment } from '@ralphd/contracts';
 import type { LaunchRequest } from '../launcher.ts';
@@ -7,6 +7,8 @@ import { findProgram, quote } from '../shell.ts';
 /** Node drops what a full pipe has yet to take when a program calls `process.exit`, unless its writes block. */
 const blockingWrites = `for (const [descriptor, name] of [[1, 'stdout'], [2, 'stderr']])
   if (require('fs').fstatSync(descriptor).isFIFO() && process[name]._handle) process[name]._handle.setBlocking(true);
+// Node's realpath stops following symlinks if the last thing that was looked at is a pipe.
+require('fs').statSync(__filename);
 `;
 
 /**
@@ -19,7 +21,7 @@ export function chooseOutput(request: LaunchRequest, stateDir: string): { reques
     return { request, piped: false };
 
   const preload = join(stateDir, 'blocking-writes.cjs');
-  if (!existsSync(preload)) writeFileSync(preload, blockingWrites);
+  if (!existsSync(preload) || readFileSync(preload, 'utf8') !== blockingWrites) writeFileSync(preload, blockingWrites);
   const options = `--require ${JSON.stringify(preload)} ${policy.access.env.NODE_OPTIONS ?? ''}`.trim();
   const access = combineAccess(policy.access, { readable: [preload], env: { NODE_OPTIONS: options } });
   return { request: { ...request, policy: { ...policy, access } }, piped: true };
