@@ -5,12 +5,13 @@ import { fileURLToPath } from 'node:url';
 import { describeError, UserError } from '@ralphd/contracts';
 import { type DaemonAddress, dataFolder, type StartReport } from '@ralphd/contracts/data-folder';
 import { createLaunchers } from '@ralphd/sandbox';
-import { attempt, once } from 'es-toolkit';
-import type { FastifyInstance } from 'fastify';
 import { writeFileSync as writeAtomically } from 'atomically';
+import { once } from 'es-toolkit';
+import type { FastifyInstance } from 'fastify';
 import { createBus } from './bus.ts';
 import type { Daemon } from './commands/handlers.ts';
 import { handlers } from './commands/index.ts';
+import { Disk } from './engine/disk.ts';
 import { Engine } from './engine/engine.ts';
 import { recover } from './engine/recover.ts';
 import { Folders } from './folders.ts';
@@ -19,7 +20,7 @@ import { loadToken } from './http/token.ts';
 import { keepAwake } from './keep-awake.ts';
 import { notify } from './notify/notifier.ts';
 import type { Services } from './services.ts';
-import { loadUserSettings } from './settings/load.ts';
+import { loadAllowedHosts } from './settings/load.ts';
 import { LaneSteps } from './steps/index.ts';
 import { reconcile } from './steps/reconcile.ts';
 import { openStore, takeLock } from './store/index.ts';
@@ -57,7 +58,7 @@ async function start(): Promise<StartReport> {
   };
   const workplaces = new Workplaces(services);
   const steps = new LaneSteps(services, workplaces);
-  const engine = new Engine(store, steps);
+  const engine = new Engine(store, steps, new Disk(folders.home));
   const transcripts = new Transcripts(store, folders, bus);
   const archivist = new Archivist(store, folders, transcripts, bus);
   const { version } = JSON.parse(readFileSync(folders.installed('package.json'), 'utf8')) as { version: string };
@@ -74,8 +75,7 @@ async function start(): Promise<StartReport> {
   });
   const about: Daemon['about'] = () => ({ pid: process.pid, url, version, home: folders.home });
   const daemon: Daemon = { ...services, engine, steps, workplaces, transcripts, about, shutDown };
-  // A bad edit to config.yaml is reported where a loop reads it; here it only means no extra names.
-  const allowedHosts = (): string[] => attempt(() => loadUserSettings(folders.home).allowedHosts)[1] ?? [];
+  const allowedHosts = (): string[] => loadAllowedHosts(folders.home);
   let markReady = (): void => {};
   const ready = new Promise<void>((resolve) => {
     markReady = resolve;

@@ -46,3 +46,9 @@ export const PreflightItem = z.object({
   grant: Grant.optional(),
 });
 export type PreflightItem = z.infer<typeof PreflightItem>;
+
+/** An MCP server that a project lists in `file`. Its texts name variables as `${NAME}` or `${NAME:-default}`. */
+export type McpServerConfig = { name: string; file: string } & (
+  | { kind: 'local'; command: string; args: string[]; env: Environment }
+  | { kind: 'remote'; transport: 'http' | 'sse'; url: string; headers: Record<string, string> }
+);

@@ -1,8 +1,10 @@
 export { discoverCommands } from './commands/discover-commands.ts';
 export type { ProjectCommands } from './commands/project-commands.ts';
 export { grantedAccess } from './grants/granted-access.ts';
+export { agentVariableGrant } from './grants/grants.ts';
 export { findBrowser } from './host/find-browser.ts';
 export { discoverNeeds } from './needs/discover-needs.ts';
+export { mcpFiles, parseMcpServers } from './needs/mcp-servers.ts';
 export type { ProjectNeeds } from './needs/project-needs.ts';
 export { variableValues } from './needs/variables.ts';
 export { discoverRegistries } from './registries/discover-registries.ts';

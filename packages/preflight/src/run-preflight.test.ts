@@ -217,7 +217,8 @@ describe('grants', () => {
   test('open what was approved, and keep deploy credentials for release steps', async () => {
     const project = shop();
     Object.assign(project.env, { VERCEL_TOKEN: 's3cret-token', UNRELATED: 's3cret' });
-    for (const key of ['env:VERCEL_TOKEN', 'env:UNRELATED', 'host:docs.example.test']) project.approved.add(key);
+    for (const key of ['release-env:VERCEL_TOKEN', 'env:UNRELATED', 'host:docs.example.test'])
+      project.approved.add(key);
     const { agent, release } = await project.access();
     expect(agent.env).toEqual(secrets);
     expect(agent.readable).toEqual([join(project.home, neonLogin)]);

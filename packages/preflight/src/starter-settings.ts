@@ -9,13 +9,15 @@ interface Found {
   commands: ProjectCommands;
   needs: ProjectNeeds;
   taskFile: string | null;
+  /** Where an editor finds the JSON Schema. */
+  schema?: string;
 }
 
 /**
  * The `ralphd.yaml` that `ralphd init` writes. Found values are commented out: pinned, they would end discovery or
- * widen access. Prose has two hashes, so taking `# ` off any other line gives a valid setting.
+ * widen access. Prose has two hashes, so taking `# ` off any later line gives a valid setting.
  */
-export function starterSettings({ commands, needs, taskFile }: Found): string {
+export function starterSettings({ commands, needs, taskFile, schema }: Found): string {
   const { attempts, timeout, parallel, review } = Settings.parse({});
   const variables = namedVariables(needs).map(({ name }) => name);
   const used = services.filter(({ id }) => needs.services.some(({ name }) => name === id));
@@ -30,6 +32,7 @@ export function starterSettings({ commands, needs, taskFile }: Found): string {
     : used.some(({ id }) => id === 'vercel') && 'vercel deploy --prod --yes';
 
   const sections = [
+    schema && `# yaml-language-server: $schema=${schema}\n`,
     prose(
       'Settings for ralphd, reread before every iteration. Flags override them.',
       'To use a commented setting, remove its "# ".',

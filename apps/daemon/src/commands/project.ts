@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
 import { adapters } from '@ralphd/agents';
 import { starterSettings } from '@ralphd/preflight';
 import { findTaskList, type TextFile } from '@ralphd/task-lists';
@@ -32,7 +33,8 @@ export const projectCommands = {
       new Reach(daemon, site, env ?? (await loginEnvironment())).needs(),
       findTaskList(files.read),
     ]);
-    const settings = { path: settingsFile, content: starterSettings({ commands, needs, taskFile }) };
+    const schema = pathToFileURL(daemon.folders.installed('assets', 'ralphd.schema.json')).href;
+    const settings = { path: settingsFile, content: starterSettings({ commands, needs, taskFile, schema }) };
     const wanted = [settings, ...(skills ? await skillFiles(daemon, site.project.path, env) : [])];
     const fresh = wanted.filter(({ path }) => force || files.exact(path) === null);
     writeToCheckout(site, fresh);

@@ -1,5 +1,5 @@
-import { readFileSync, realpathSync, statSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { type ReadProjectFile, UserError } from '@ralphd/contracts';
 
 const largestFile = 64 << 20;
@@ -41,6 +41,24 @@ export class CheckoutFiles {
         ?.replace(/^\uFEFF/, '')
         .replace(/\r\n?/g, '\n') ?? null
     );
+  }
+
+  /** The content of a file of the repository, text or not. */
+  bytesInside(path: string): Buffer | null {
+    const absolute = resolve(this.projectDir, path);
+    const { size } = statOf(absolute);
+    return size !== null && size <= largestFile && isInside(this.repositoryRoot, absolute)
+      ? readFileSync(absolute)
+      : null;
+  }
+
+  /** Where a path in the repository really leads, if a symlink takes it outside. */
+  linkedOutside(path: string): string | null {
+    const absolute = resolve(this.projectDir, path);
+    if (!isInside(this.repositoryRoot, absolute)) return null;
+    const real = (within: string): string =>
+      existsSync(within) ? realpathSync(within) : join(real(dirname(within)), basename(within));
+    return isInside(this.repositoryRoot, real(absolute)) ? null : real(absolute);
   }
 
   hasChanged(): boolean {

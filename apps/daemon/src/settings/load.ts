@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type Grant, Settings, type SettingsLayer } from '@ralphd/contracts';
-import { mergeWith } from 'es-toolkit';
+import { attempt, mergeWith } from 'es-toolkit';
 import { CheckoutFiles } from './checkout-files.ts';
 import { checkLayer, type Layer, yamlLayer } from './layer.ts';
 import { ralfConfigFile, ralfLayer } from './ralf-config.ts';
@@ -44,7 +44,7 @@ export function loadSettings(
     const layer = text === null ? null : read(text);
     if (layer === null) return [];
     if (given.values.sandbox !== undefined) delete layer.sandbox;
-    const narrowed = withoutWidenings(layer, approved, unsandboxed);
+    const narrowed = withoutWidenings(layer, files, approved, unsandboxed);
     pending.push(...narrowed.pending);
     return [{ source, values: narrowed.values }];
   });
@@ -53,8 +53,15 @@ export function loadSettings(
 }
 
 /** The daemon's own settings, which belong to no project. */
-export function loadUserSettings(home: string): Settings {
+function loadUserSettings(home: string): Settings {
   return Settings.parse(userLayer(home, new CheckoutFiles(home, home, [userSettingsPath(home)])).values);
+}
+
+/** More names for the dashboard. A tunnel prints its address as a URL, so that is taken too. */
+export function loadAllowedHosts(home: string): string[] {
+  // A bad edit to config.yaml is reported where a loop reads it; here it only means no extra names.
+  const names = attempt(() => loadUserSettings(home).allowedHosts)[1] ?? [];
+  return names.map((name) => name.toLowerCase().replace(/^https?:\/\/|\/.*$/g, ''));
 }
 
 function userLayer(home: string, files: CheckoutFiles): Layer {

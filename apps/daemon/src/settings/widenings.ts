@@ -1,23 +1,48 @@
+import { createHash } from 'node:crypto';
 import { AgentName, type Grant, type SettingsLayer } from '@ralphd/contracts';
+import { agentVariableGrant } from '@ralphd/preflight';
 import { get, set, unset } from 'es-toolkit/compat';
+import type { CheckoutFiles } from './checkout-files.ts';
+
+/** The grant that one value of a setting needs, or null if that value widens nothing. */
+type GrantOf = (value: unknown, files: CheckoutFiles) => Grant | null;
 
 interface Widening {
   setting: string;
-  /** The grant that one value of it needs, or null if that value widens nothing. */
-  grant(value: unknown): Grant | null;
+  grant: GrantOf;
   /** It matters even where the user has chosen to run with no sandbox. */
   always?: boolean;
 }
 
+/** Each `kind` belongs to one meaning, here and in preflight, so that no approval can stand in for another. */
 const each =
-  (kind: string, title: (value: string) => string, reach: string): Widening['grant'] =>
-  (value) => {
-    const text = typeof value === 'string' ? value : JSON.stringify(value);
-    return { key: `${kind}:${text}`, title: title(text), reach };
+  (kind: string, title: (value: string) => string, reach: string) =>
+  (value: unknown): Grant => ({ key: `${kind}:${value}`, title: title(String(value)), reach });
+
+/** A link in the repository must not pass for the harmless path that it is named as. */
+const eachPath =
+  (kind: string, title: (path: string) => string, reach: string): GrantOf =>
+  (path, files) => {
+    const target = files.linkedOutside(String(path));
+    return each(kind, title, reach)(target ? `${path} (a link to ${target})` : path);
+  };
+
+/** The key also holds the files of the repository that the command names, so a changed script asks again. */
+const runsOnHost =
+  (kind: string): GrantOf =>
+  (command, files) => {
+    const words = [String(command), ...String(command).split(/[\s;&|<>()'"=]+/)];
+    const scripts = words.flatMap((word) => files.bytesInside(word) ?? []);
+    const digest = scripts.reduce((hash, bytes) => hash.update(bytes), createHash('sha256')).digest('hex');
+    return {
+      key: `${kind}:${command}${scripts.length > 0 ? ` #${digest.slice(0, 16)}` : ''}`,
+      title: `Run \`${command}\``,
+      reach: 'It runs on this machine as you, outside the sandbox.',
+    };
   };
 
 const when =
-  (wanted: unknown, grant: Grant): Widening['grant'] =>
+  (wanted: unknown, grant: Grant): GrantOf =>
   (value) =>
     value === wanted ? grant : null;
 
@@ -25,11 +50,6 @@ export const hostGrant = each(
   'host',
   (host) => `Reach ${host}`,
   'The agent can send anything that it can read to this host.',
-);
-const runsOnHost = each(
-  'run',
-  (command) => `Run \`${command}\``,
-  'It runs on this machine as you, outside the sandbox.',
 );
 const releaseStep = each(
   'release',
@@ -62,12 +82,12 @@ const widenings: Widening[] = [
   { setting: 'access.hosts', grant: hostGrant },
   {
     setting: 'access.env',
-    grant: each('env', (name) => `Pass ${name}`, "The agent can read this variable's value, and use it."),
+    grant: (name) => agentVariableGrant(String(name)),
   },
-  { setting: 'access.read', grant: each('read', (path) => `Read ${path}`, 'The agent can read everything there.') },
+  { setting: 'access.read', grant: eachPath('read', (path) => `Read ${path}`, 'The agent can read everything there.') },
   {
     setting: 'access.write',
-    grant: each('write', (path) => `Write to ${path}`, 'The agent can change or delete everything there.'),
+    grant: eachPath('write', (path) => `Write to ${path}`, 'The agent can change or delete everything there.'),
   },
   {
     setting: 'access.openNetwork',
@@ -79,9 +99,9 @@ const widenings: Widening[] = [
   },
   {
     setting: 'copyFiles',
-    grant: each('copy', (path) => `Copy ${path} into each lane`, 'The agent can read the secrets in it.'),
+    grant: eachPath('copy', (path) => `Copy ${path} into each lane`, 'The agent can read the secrets in it.'),
   },
-  { setting: 'browser', grant: runsOnHost },
+  { setting: 'browser', grant: runsOnHost('browser') },
   {
     setting: 'agentCommand',
     grant: each(
@@ -90,7 +110,7 @@ const widenings: Widening[] = [
       'The files that it names become readable in the sandbox.',
     ),
   },
-  { setting: 'preflight.probes', grant: (probe) => runsOnHost((probe as { command: string }).command) },
+  { setting: 'preflight.probes', grant: (probe, files) => runsOnHost('probe')(get(probe, 'command'), files) },
   {
     setting: 'notify.webhook',
     always: true,
@@ -119,7 +139,7 @@ const widenings: Widening[] = [
     }),
   },
   ...AgentName.options.flatMap((agent): Widening[] => [
-    { setting: `agents.${agent}.command`, grant: runsOnHost },
+    { setting: `agents.${agent}.command`, grant: runsOnHost(`${agent}-program`) },
     {
       setting: `agents.${agent}.useApiKey`,
       always: true,
@@ -135,6 +155,7 @@ const widenings: Widening[] = [
 /** Splits a repository's settings into what may apply now, and the approvals that the rest waits for. */
 export function withoutWidenings(
   layer: SettingsLayer,
+  files: CheckoutFiles,
   approved: ReadonlySet<string>,
   unsandboxed: boolean,
 ): { values: SettingsLayer; pending: Grant[] } {
@@ -145,7 +166,7 @@ export function withoutWidenings(
     const value: unknown = get(values, setting);
     if (value === undefined || (unsandboxed && !always)) continue;
     const allowed = [value].flat().filter((item) => {
-      const needed = grant(item);
+      const needed = grant(item, files);
       if (needed === null || approved.has(needed.key)) return true;
       pending.push(needed);
       return false;

@@ -1,8 +1,23 @@
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { posix, resolve } from 'node:path';
 import type { AgentContext } from '@ralphd/agents';
-import { type Access, type AgentName, combineAccess, type Environment, type Settings } from '@ralphd/contracts';
-import { discoverNeeds, discoverRegistries, grantedAccess, type ProjectNeeds, variableValues } from '@ralphd/preflight';
+import {
+  type Access,
+  type AgentName,
+  combineAccess,
+  type Environment,
+  type McpServerConfig,
+  type Settings,
+} from '@ralphd/contracts';
+import {
+  discoverNeeds,
+  discoverRegistries,
+  grantedAccess,
+  mcpFiles,
+  type ProjectNeeds,
+  parseMcpServers,
+  variableValues,
+} from '@ralphd/preflight';
 import type { Policy } from '@ralphd/sandbox';
 import { once } from 'es-toolkit';
 import type { Services } from '../services.ts';
@@ -36,6 +51,11 @@ export class Reach {
     };
   }
 
+  /** A read-only session gets no MCP server, since a server's tools may write. */
+  async sessionContext(agent: AgentName, settings: Settings, cwd: string, writes: boolean): Promise<AgentContext> {
+    return { ...this.agentContext(agent, settings, cwd), mcpServers: writes ? await this.mcpServers(settings) : [] };
+  }
+
   /** For set-up, checks and agents alike; `release` adds the deploy credentials. */
   async access(settings: Settings, purpose: 'work' | 'release'): Promise<Access> {
     const { project, repository } = this.site;
@@ -57,6 +77,15 @@ export class Reach {
       { hosts: access.hosts, env: values(access.env), readable: paths(access.read), writable: paths(access.write) },
       ...(purpose === 'release' ? [granted.release, { hosts: release.hosts, env: values(release.env) }] : []),
     );
+  }
+
+  /** Only from what a lane has anyway: an uncommitted file may hold secrets. */
+  private async mcpServers({ copyFiles }: Settings): Promise<McpServerConfig[]> {
+    if ((await this.needs()).mcpServers.length === 0) return [];
+    const committed = this.site.readerOf((await this.site.repository.head()).tree);
+    const read = (file: string): Promise<string | null> =>
+      copyFiles.map(posix.normalize).includes(file) ? this.site.checkoutFiles().read(file) : committed(file);
+    return parseMcpServers(await Promise.all(mcpFiles.map(read))).servers;
   }
 
   policy(settings: Settings, agent: AgentName, access: Access): Policy {

@@ -19,7 +19,7 @@ export function grantedAccess(
   const offered = [...named, ...services.flatMap(({ cli, key }) => cli?.token ?? key ?? [])];
   const secrets = offered.filter((name) => approved.has(variableGrant(name).key));
   // As a variable, a committed value would override `.env.test` and `.env.production`.
-  const isCommitted = (name: string): boolean => needs.committedEnvFiles.includes(variables.get(name)?.files[0] ?? '');
+  const isCommitted = (name: string): boolean => needs.committedFiles.includes(variables.get(name)?.files[0] ?? '');
   const published = named.filter((name) => isPublic(name, variables) && !isCommitted(name));
 
   const hosts = [

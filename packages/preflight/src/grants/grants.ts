@@ -28,12 +28,22 @@ function reach(power: string, isForRelease: boolean | undefined): string {
   return isForRelease ? `Release steps can ${power}. The agent never gets it.` : `The agent can ${power}.`;
 }
 
-export function variableGrant(name: string): Grant {
-  const power =
+function powerOf(name: string): string {
+  return (
     services.find(({ cli }) => cli?.token === name)?.cli?.power ??
     variablePowers.find(([pattern]) => pattern.test(name))?.[1] ??
-    'read this value and use whatever it unlocks';
-  return { key: `env:${name}`, title: `Pass ${name} into the sandbox`, reach: reach(power, isDeployCredential(name)) };
+    'read this value and use whatever it unlocks'
+  );
+}
+
+export function agentVariableGrant(name: string): Grant {
+  return { key: `env:${name}`, title: `Pass ${name} into the sandbox`, reach: reach(powerOf(name), false) };
+}
+
+/** A deploy credential has a key of its own, so that approving it for releases can't hand it to the agent. */
+export function variableGrant(name: string): Grant {
+  if (!isDeployCredential(name)) return agentVariableGrant(name);
+  return { key: `release-env:${name}`, title: `Pass ${name} to release steps`, reach: reach(powerOf(name), true) };
 }
 
 export function hostGrant(host: string): Grant {

@@ -9,7 +9,7 @@ import { checkoutReader, readText, readUpwards } from '../host/files.ts';
 import { run } from '../host/run.ts';
 import { askOnce } from '../registries/discover-registries.ts';
 import { nodeRegistries, registriesIn } from '../registries/node.ts';
-import { readMcpServers } from './mcp-servers.ts';
+import { mcpFiles, needsOf, parseMcpServers } from './mcp-servers.ts';
 import {
   type Declaration,
   firstOfEach,
@@ -32,8 +32,8 @@ export async function discoverNeeds(projectDir: string, env: Environment): Promi
   const git = async (...args: string[]): Promise<string[]> =>
     (await run(['git', ...args], { env, cwd: projectDir })).stdout.split('\0').filter(Boolean);
   const manifest = parseManifest(readText(projectDir, 'package.json'));
-  const [committedEnvFiles, declaring, registries, manager] = await Promise.all([
-    git('ls-files', '-z', '--', ...envFiles),
+  const [committedFiles, declaring, registries, manager] = await Promise.all([
+    git('ls-files', '-z', '--', ...envFiles, ...mcpFiles),
     manifest ? git('grep', '-lzIF', '--untracked', '--no-full-name', 'configSchema', '--', ...sourceFiles) : [],
     repositoryRegistries(projectDir, env),
     manifest && findPackageManager(checkoutReader(projectDir), manifest),
@@ -42,20 +42,21 @@ export async function discoverNeeds(projectDir: string, env: Environment): Promi
     projectDir,
     declaring.filter((file) => !notTheApp.test(file)),
   );
-  const mcp = readMcpServers(projectDir);
+  const mcp = parseMcpServers(mcpFiles.map((file) => readText(projectDir, file)));
+  const mcpServers = mcp.servers.map(needsOf);
   const npmrcVariables = [...(await readUpwards(projectDir, '.npmrc')).matchAll(/\$\{(\w+)/g)];
   const hints: Mention[] = [
     ...exampleFiles.flatMap((file) => Object.keys(readEnvFile(projectDir, file)).map((name) => ({ name, file }))),
-    ...mcp.servers.flatMap(({ variables, file }) => variables.map((name) => ({ name, file }))),
+    ...mcpServers.flatMap(({ variables, file }) => variables.map((name) => ({ name, file }))),
     ...npmrcVariables.map(([, name = '']) => ({ name, file: '.npmrc' })),
   ];
   const found = {
     projectDir,
-    mcpServers: mcp.servers,
+    mcpServers,
     declarations: declared.declarations,
     hintedVariables: firstOfEach(hints.filter(({ name }) => isProjectVariable(name))),
     registries,
-    committedEnvFiles,
+    committedFiles,
     packageManager: manager?.name ?? 'npm',
     scripts: manifest?.scripts ?? {},
     dependencies: manifest ? dependencyNames(manifest) : [],

@@ -39,8 +39,8 @@ export interface ProjectNeeds {
   hintedVariables: Mention[];
   /** Hosts of registries that only the repository names. */
   registries: Mention[];
-  /** The `.env` files that are committed, and so are in every lane. */
-  committedEnvFiles: string[];
+  /** The `.env` and MCP files that are committed, and so are in every lane. */
+  committedFiles: string[];
   packageManager: ManagerName;
   scripts: Scripts;
   dependencies: string[];

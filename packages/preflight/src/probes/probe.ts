@@ -78,11 +78,9 @@ export function refusedHosts(
     .map((host) => awaitsApproval(status, host, `${user} uses this host, which the sandbox refuses.`, hostGrant(host)));
 }
 
-/** Whether a lane has that `.env` file. */
+/** Whether a lane has that `.env` or MCP file. */
 export function isInLane({ needs, settings }: ProbeContext, file: string): boolean {
-  return (
-    needs.committedEnvFiles.includes(file) || settings.copyFiles.some((copied) => posix.normalize(copied) === file)
-  );
+  return needs.committedFiles.includes(file) || settings.copyFiles.some((copied) => posix.normalize(copied) === file);
 }
 
 /** Whether a process in a lane sees the user's value, in its environment or in a `.env` file. */

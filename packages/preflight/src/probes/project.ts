@@ -3,11 +3,15 @@ import { join, resolve } from 'node:path';
 import { npmLoginGrant } from '../grants/grants.ts';
 import { findProgram, readText, readUpwards } from '../host/files.ts';
 import { registriesIn, userNpmrc } from '../registries/node.ts';
-import { awaitsApproval, ok, type Probe, problem, refusedHosts, usesHostPrograms } from './probe.ts';
+import { awaitsApproval, isInLane, ok, type Probe, problem, refusedHosts, usesHostPrograms } from './probe.ts';
 
 export const mcpProbe: Probe = (context) =>
   context.needs.mcpServers.flatMap((server) => {
     const name = `MCP ${server.name}`;
+    if (!isInLane(context, server.file)) {
+      const detail = `${server.file} is not committed and may hold secrets, so the agent doesn't get this server.`;
+      return problem('warn', name, detail, `Commit ${server.file}, or add it to \`copyFiles\` in ralphd.yaml.`);
+    }
     if (server.kind === 'remote') {
       const [refused] = refusedHosts(context, 'warn', [server.host], 'It');
       return refused
