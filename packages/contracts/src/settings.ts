@@ -9,6 +9,15 @@ export const Duration = z
 const count = z.int().positive();
 const text = z.string().min(1);
 const texts = z.array(text);
+const hosts = z.array(
+  z
+    .string()
+    .regex(
+      /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-fA-F:]+\])(:\d+)?$/,
+      'must be a host such as example.com, *.example.com or 127.0.0.1:5432',
+    ),
+);
+const variables = z.array(z.string().regex(/^[A-Za-z_]\w*$/, "must be a variable's name, with no value"));
 
 export const SandboxName = z.enum(['native', 'docker', 'sbx', 'none']);
 export type SandboxName = z.infer<typeof SandboxName>;
@@ -101,8 +110,8 @@ export const Settings = z.strictObject({
       deploy: text.optional().describe('Runs after the merge.'),
       check: text.optional().describe('Checks production after the deploy.'),
       approve: z.boolean().default(true).describe('Ask a person before the deploy.'),
-      env: texts.default([]).describe('Variables for release steps only.'),
-      hosts: texts.default([]).describe('Hosts for release steps only.'),
+      env: variables.default([]).describe('Variables for release steps only.'),
+      hosts: hosts.default([]).describe('Hosts for release steps only.'),
     })
     .prefault({}),
 
@@ -115,8 +124,8 @@ export const Settings = z.strictObject({
     .describe('Memory per iteration, where the platform can cap it.'),
   access: z
     .strictObject({
-      hosts: texts.default([]).describe('More hosts that the agent may reach.'),
-      env: texts.default([]).describe('More variables that the agent gets.'),
+      hosts: hosts.default([]).describe('More hosts that the agent may reach.'),
+      env: variables.default([]).describe('More variables that the agent gets.'),
       read: texts.default([]).describe('More paths that the agent may read.'),
       write: texts.default([]).describe('More paths that the agent may write.'),
       openNetwork: z.boolean().default(false).describe("Share this machine's network, for a local database."),
@@ -143,7 +152,7 @@ export const Settings = z.strictObject({
       retrospective: z
         .boolean()
         .default(true)
-        .describe('After a sprint that had trouble, propose changes to the guidance.'),
+        .describe('After each sprint, the Director proposes changes to the guidance.'),
     })
     .prefault({}),
   proposals: z.boolean().default(true).describe('Queue the improvements that agents propose.'),

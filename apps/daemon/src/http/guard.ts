@@ -13,21 +13,24 @@ const loopbackNames = ['localhost', '127.0.0.1', '[::1]'];
 
 /** The API can run commands, so each request must come to one of our names, from our own page, with the token. */
 export function createGuard(token: string, allowedHosts: () => string[]) {
-  const isAllowed = (url: URL): boolean =>
-    allowedHosts().some((name) => [url.host, url.hostname].includes(name.toLowerCase()));
-
   return async (request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply | undefined> => {
     const refuse = (status: number, message: string, fix: string): FastifyReply =>
       reply.code(status).send({ kind: 'unauthorized', message, fix } satisfies ApiError);
     const { host, origin, authorization, 'sec-websocket-protocol': protocols } = request.headers;
 
     const asked = parse(`http://${host}`);
-    if (asked?.username !== '' || !(loopbackNames.includes(asked.hostname) || isAllowed(asked))) {
+    if (
+      asked?.username !== '' ||
+      !(
+        loopbackNames.includes(asked.hostname) ||
+        allowedHosts().some((name) => [asked.host, asked.hostname].includes(name))
+      )
+    ) {
       return refuse(403, 'ralphd does not answer to that host name.', 'Add it to `allowedHosts` in config.yaml.');
     }
     // The port counts: an agent's dev server is on localhost too.
     const from = origin === undefined ? asked : parse(origin);
-    if (!from || (from.host !== asked.host && !isAllowed(from)))
+    if (!from || (from.host !== asked.host && !allowedHosts().includes(from.host)))
       return refuse(403, 'Requests from other sites are refused.', 'Use the dashboard.');
     if (request.routeOptions.config.needsNoToken) return undefined;
 

@@ -13,7 +13,7 @@ import { z } from 'zod';
 import type { Daemon, Download, Handlers } from '../commands/handlers.ts';
 import { PreflightRefusal } from '../commands/preflight.ts';
 
-const statuses: Record<UserErrorKind, number> = {
+export const errorStatuses: Record<UserErrorKind, number> = {
   invalid: 400,
   unauthorized: 401,
   'not-found': 404,
@@ -65,7 +65,7 @@ export function answerError(error: FastifyError, request: FastifyRequest, reply:
   const { message, statusCode = 500 } = error;
   if (error instanceof UserError) {
     const kind = error.kind === 'unreachable' ? 'invalid' : error.kind;
-    return send(statuses[kind], {
+    return send(errorStatuses[kind], {
       kind,
       message,
       fix: error.fix,

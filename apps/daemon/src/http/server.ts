@@ -43,13 +43,11 @@ export async function createServer({
   });
   server.setErrorHandler(answerError);
   server.setNotFoundHandler((_, reply) =>
-    reply
-      .code(404)
-      .send({
-        kind: 'not-found',
-        message: 'There is no such route.',
-        fix: 'See /api/openapi.json.',
-      } satisfies ApiError),
+    reply.code(404).send({
+      kind: 'not-found',
+      message: 'There is no such route.',
+      fix: 'See /api/openapi.json.',
+    } satisfies ApiError),
   );
 
   await server.register(fastifyWebsocket, {

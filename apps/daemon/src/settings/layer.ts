@@ -1,6 +1,7 @@
 import { Settings, type SettingsLayer, UserError } from '@ralphd/contracts';
+import { camelCase } from 'es-toolkit';
 import { closest } from 'fastest-levenshtein';
-import { type Document, isNode, LineCounter, parseDocument } from 'yaml';
+import { type Document, isMap, isNode, LineCounter, parseDocument } from 'yaml';
 import { z } from 'zod';
 
 /** One source of settings. */
@@ -24,11 +25,19 @@ export function parseYaml(name: string, text: string): YamlFile {
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
   const place = (offset: number): string => `${name}:${lineCounter.linePos(offset).line}`;
   const [fault] = document.errors;
-  if (fault) throw new UserError(`${place(fault.pos[0])}: ${fault.message}.`, 'Mend the YAML there.');
+  if (fault) {
+    const fix = text.includes('\u00A0')
+      ? 'Mend the YAML there, and make its no-break spaces plain ones.'
+      : 'Mend the YAML there.';
+    throw new UserError(`${place(fault.pos[0])}: ${fault.message}.`, fix);
+  }
   return {
     values: mappingOf(name, document),
     placeOf(path) {
-      const node = document.getIn(path, true);
+      // A group's value begins on the line after its key.
+      const parent = document.getIn(path.slice(0, -1), true);
+      const pair = isMap(parent) && parent.items.find(({ key }) => String(key) === String(path.at(-1)));
+      const node = pair ? pair.key : (document.getIn(path, true) ?? parent);
       return isNode(node) && node.range ? place(node.range[0]) : name;
     },
   };
@@ -48,19 +57,45 @@ function mappingOf(name: string, document: Document): Record<string, unknown> {
 
 /** Refuses a layer with its first fault. `placeOf` says where a setting was written. */
 export function checkLayer(values: unknown, placeOf: (path: PropertyKey[]) => string): SettingsLayer {
-  const [issue] = Settings.safeParse(values).error?.issues ?? [];
-  if (!issue) return values as SettingsLayer;
-  if (issue.code !== 'unrecognized_keys') {
-    const message = issue.message.replace(/^Invalid (input|option): /, '');
-    throw new UserError(
-      `${placeOf(issue.path)}: \`${issue.path.join('.')}\` is not valid: ${message}.`,
-      'Correct it; docs/settings.md lists every setting.',
-    );
+  const [first] = Settings.safeParse(values, { reportInput: true }).error?.issues ?? [];
+  if (!first) return values as SettingsLayer;
+  const issue = plainestOf(first);
+  if (issue.code === 'unrecognized_keys') {
+    const path = [...issue.path, issue.keys[0] ?? ''];
+    throw new UserError(`${placeOf(path)}: there is no setting \`${path.join('.')}\`.`, suggestName(path));
   }
-  const path = [...issue.path, issue.keys[0] ?? ''];
-  const nearest = closest(String(path.at(-1)), namesAt(Settings, issue.path));
-  const fix = nearest ? `Did you mean \`${[...issue.path, nearest].join('.')}\`?` : 'Remove it.';
-  throw new UserError(`${placeOf(path)}: there is no setting \`${path.join('.')}\`.`, fix);
+  const message = issue.message.replace(/^Invalid (input|option): /, '');
+  throw new UserError(
+    `${placeOf(issue.path)}: \`${issue.path.join('.')}\` is not valid: ${message}.`,
+    suggestValue(issue),
+  );
+}
+
+/** Where a value may take several forms, a misspelt key in one of them is the likeliest fault. */
+function plainestOf(issue: z.core.$ZodIssue): z.core.$ZodIssue {
+  const inner = issue.code === 'invalid_union' && issue.errors.flat().find(({ code }) => code === 'unrecognized_keys');
+  return inner ? { ...inner, path: [...issue.path, ...inner.path] } : issue;
+}
+
+function suggestName(path: PropertyKey[]): string {
+  const [group, name] = [path.slice(0, -1), camelCase(String(path.at(-1)))];
+  const names = namesAt(Settings, group);
+  const holder = names.includes(name)
+    ? undefined
+    : names.find((key) => namesAt(Settings, [...group, key]).includes(name));
+  if (holder) return `Did you mean \`${[...group, holder, name].join('.')}\`?`;
+  return names.length > 0 ? `Did you mean \`${[...group, closest(name, names)].join('.')}\`?` : 'Remove it.';
+}
+
+function suggestValue(issue: z.core.$ZodIssue): string {
+  const expected = issue.code === 'invalid_type' ? issue.expected : null;
+  if (expected === 'boolean') return 'Write `true` or `false`.';
+  if (typeof issue.input === 'string') {
+    if (expected === 'array') return `Write a list, such as \`[${issue.input}]\`.`;
+    if (issue.code === 'invalid_value')
+      return `Did you mean \`${closest(issue.input.toLowerCase(), issue.values.map(String))}\`?`;
+  }
+  return 'Correct it; docs/settings.md lists every setting.';
 }
 
 function namesAt(schema: z.core.$ZodType, path: PropertyKey[]): string[] {

@@ -1,4 +1,4 @@
-import { UserError } from '@ralphd/contracts';
+import { describeError, UserError } from '@ralphd/contracts';
 import Sqlite from 'better-sqlite3';
 import { type BetterSQLite3Database, drizzle } from 'drizzle-orm/better-sqlite3';
 import { migrate } from 'drizzle-orm/better-sqlite3/migrator';
@@ -31,15 +31,24 @@ export function openDatabase(file: string, migrationsFolder: string): Database {
       'Upgrade ralphd, or set RALPHD_HOME to another folder.',
     );
   }
-  if (applied > 0 && applied < known)
-    client.prepare('VACUUM INTO ?').run(`${file}.version-${applied}.${Date.now()}.backup`);
+  const backup = applied > 0 && applied < known ? `${file}.version-${applied}.${Date.now()}.backup` : null;
+  if (backup) client.prepare('VACUUM INTO ?').run(backup);
 
   client.pragma('journal_mode = WAL');
   client.pragma('synchronous = FULL');
   const db = drizzle({ client, casing: 'snake_case' });
   // A migration that rebuilds a table drops it first, which would cascade.
   client.pragma('foreign_keys = OFF');
-  if (applied < known) migrate(db, { migrationsFolder });
+  try {
+    if (applied < known) migrate(db, { migrationsFolder });
+  } catch (error) {
+    client.close();
+    if (!backup) throw error;
+    throw new UserError(
+      `${file} could not be migrated, and is as it was: ${describeError(error)}`,
+      `Go back to the earlier version of ralphd. There is also a copy in ${backup}.`,
+    );
+  }
   client.pragma('foreign_keys = ON');
   return db;
 }
