@@ -18,6 +18,8 @@ export interface TaskList {
   summary: string;
   /** The notes file that this format's own tool keeps, such as `progress.txt`. */
   progressFile: string | null;
+  /** The file that holds a task's details, where that isn't the list itself. */
+  specOf(id: string): string | undefined;
   /** Marks tasks done in the file's own vocabulary, changing nothing else. Unknown and done ids are passed over. */
   tick(ids: string[]): TextFile[];
   /** Appends a task in the file's own shape. It gets `id` if that is given and free, else the list's next one. */

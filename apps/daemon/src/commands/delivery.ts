@@ -1,24 +1,24 @@
 import { hasEnded, UserError } from '@ralphd/contracts';
 import { execa } from 'execa';
 import { mergeLoop, refuseFlagged } from '../steps/merge.ts';
-import { pullRequestBody } from '../views/pull-request.ts';
+import { pullRequestBody, pullRequestTitle } from '../views/pull-request.ts';
 import type { Handlers } from './handlers.ts';
 import { goOn } from './loop-control.ts';
 
 export const deliveryCommands = {
-  async mergeLoop(daemon, { loopId }) {
+  async mergeLoop(daemon, { loopId, env }) {
     const { id, unmerged, landings, settings, state } = daemon.store.loops.get(loopId);
     if (!unmerged && landings === 0) return { message: 'Nothing has landed, so there is nothing to merge.' };
     const message = await daemon.workplaces.visit(id, mergeLoop);
     if (!hasEnded(state)) daemon.engine.apply(id);
     if (state !== 'complete' || !unmerged || settings.release.deploy === undefined) return { message };
-    await goOn(daemon, id, undefined, () => {});
+    await goOn(daemon, id, env, () => {});
     return { message: `${message} The release is next: follow it with \`ralphd loop attach ${id}\`.` };
   },
 
   openPullRequest(daemon, { loopId, env: given }) {
     const { store } = daemon;
-    const { id, branch, name, goal, landings, unmerged, pullRequest, strategy } = store.loops.get(loopId);
+    const { id, branch, landings, unmerged, pullRequest } = store.loops.get(loopId);
     return daemon.workplaces.visit(id, async (workplace) => {
       const { repository, project } = workplace.site;
       refuseFlagged(store, id);
@@ -30,7 +30,7 @@ export const deliveryCommands = {
       await repository.push(remote.name, branch, env);
       if (pullRequest !== null) return { url: pullRequest };
 
-      const title = (strategy === 'tasks' ? name : goal).slice(0, 200);
+      const title = pullRequestTitle(daemon, id);
       const options = {
         cwd: project.path,
         env,

@@ -1,8 +1,10 @@
-import { type Plan, UserError } from '@ralphd/contracts';
+import { type Plan, type ReadProjectFile, UserError } from '@ralphd/contracts';
 import { keepingDone } from '@ralphd/core';
-import { emptyTaskList, planFaults, planFiles, readTaskList } from '@ralphd/task-lists';
+import { emptyTaskList, planFaults, planFiles, readTaskList, type TaskList } from '@ralphd/task-lists';
+import { isEqual } from 'es-toolkit';
 import type { Store } from '../store/index.ts';
 import { importTasks } from '../workplace/import-tasks.ts';
+import { overlaid } from '../workplace/list-versions.ts';
 import { refuseRival } from './choose-branch.ts';
 import type { Daemon, Handlers } from './handlers.ts';
 import { writeToCheckout } from './write-checkout.ts';
@@ -40,16 +42,27 @@ export const planCommands = {
   },
 } satisfies Partial<Handlers>;
 
+/** A spec that the plan leaves as it was keeps its layout and its unknown fields. */
+async function unchangedSpecs(planned: TaskList, read: ReadProjectFile): Promise<Set<string | undefined>> {
+  const withOldSpecs = await readTaskList(planned.path, overlaid(read, planned.files.slice(0, 1))).catch(() => null);
+  const same = planned.tasks.filter((task, index) => isEqual(task, withOldSpecs?.tasks[index]));
+  return new Set(same.map(({ id }) => withOldSpecs?.specOf(id)));
+}
+
 /** Gets ready to write an approved plan into the checkout. What it returns does that, and takes up its tasks. */
 export async function prepareApproval({ store, workplaces }: Daemon, loopId: string): Promise<() => void> {
   const { plan } = planOf(store, loopId);
-  const files = planFiles(plan);
-  const contents = new Map(files.map(({ path, content }) => [path, content]));
-  const list = await readTaskList(emptyTaskList.path, async (path) => contents.get(path) ?? null);
+  const planned = planFiles(plan);
+  const list = await readTaskList(
+    emptyTaskList.path,
+    overlaid(async () => null, planned),
+  );
   const { site, branch, controls } = await workplaces.of(loopId);
+  const checkout = site.checkoutFiles();
+  const kept = await unchangedSpecs(list, checkout.read);
+  const files = planned.filter(({ path }) => !kept.has(path));
 
   // The files that the plan replaces may be in no commit of the user's.
-  const checkout = site.checkoutFiles();
   const replaced = files.flatMap(({ path }) =>
     [checkout.exact(path)].flatMap((content) => (content === null ? [] : [{ path, content }])),
   );

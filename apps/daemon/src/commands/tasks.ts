@@ -1,7 +1,9 @@
 import { hasEnded, type Task, UserError } from '@ralphd/contracts';
 import { emptyTaskList, findTaskList, readTaskList, type TaskList, type TextFile } from '@ralphd/task-lists';
 import { loadSettings } from '../settings/load.ts';
+import type { LoopRow, Store } from '../store/index.ts';
 import { fileTaskViews, taskView } from '../views/task.ts';
+import { withTasks } from '../workplace/list-versions.ts';
 import type { Site } from '../workplace/site.ts';
 import { namedPath } from './draft.ts';
 import type { Daemon, Handlers } from './handlers.ts';
@@ -17,7 +19,7 @@ export const taskCommands = {
     return { ...taskView(task), spec: task.spec, commit: task.commit };
   },
 
-  async retryTask(daemon, { loopId, taskId }) {
+  async retryTask(daemon, { loopId, taskId, env }) {
     const { store, engine } = daemon;
     const { id, state } = store.loops.get(loopId);
     const reopen = (): void => {
@@ -28,7 +30,7 @@ export const taskCommands = {
     const { status } = store.tasks.get(id, taskId);
     if (status !== 'failed' && status !== 'skipped')
       throw new UserError(`${taskId} is ${status}.`, 'Only a failed or skipped task can be retried.', 'conflict');
-    if (hasEnded(state)) await goOn(daemon, id, undefined, reopen);
+    if (hasEnded(state)) await goOn(daemon, id, env, reopen);
     else engine.apply(id, reopen);
     return taskView(store.tasks.get(id, taskId));
   },
@@ -63,7 +65,14 @@ export const taskCommands = {
 
   async addTask(daemon, { projectId, file, task }) {
     const { site, list } = await openList(daemon, projectId, file, true);
-    const { id, files } = list.add(task);
+    // Tasks that agents added are not in the checkout yet, and their ids are taken.
+    const added = loopsOn(daemon.store, site, list).flatMap(({ id }) => daemon.store.tasks.withOrigin(id, 'agent'));
+    const whole = await withTasks(
+      list,
+      site.checkoutFiles().read,
+      added.map(({ spec }) => spec),
+    );
+    const { id, files } = list.add({ ...task, id: whole.list === list ? undefined : whole.list.add(task).id });
     return saveList(daemon, site, list, files, id);
   },
 
@@ -99,6 +108,12 @@ async function openList(
   return { site, list: await readTaskList(emptyTaskList.path, read) };
 }
 
+function loopsOn(store: Store, site: Site, list: TaskList): LoopRow[] {
+  return store.loops
+    .live()
+    .filter(({ projectId, taskFile }) => projectId === site.project.id && taskFile === list.path);
+}
+
 /** The user's file is the list's one home, so an edit goes there, and loops take it up from there. */
 async function saveList(
   { store, engine, workplaces }: Daemon,
@@ -109,10 +124,8 @@ async function saveList(
 ): Promise<Task> {
   writeToCheckout(site, files);
   store.events.add(null, { topic: 'task', level: 'quiet', text: `${list.path} was edited.` });
-  for (const { id } of store.loops
-    .live()
-    .filter(({ projectId, taskFile }) => projectId === site.project.id && taskFile === list.path)) {
-    await (await workplaces.of(id)).controls.refresh();
+  for (const { id } of loopsOn(store, site, list)) {
+    await (await workplaces.of(id)).controls.refresh(true);
     engine.apply(id);
   }
   const { tasks } = await readTaskList(list.path, site.checkoutFiles(list.path).read);

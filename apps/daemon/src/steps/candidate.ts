@@ -1,9 +1,8 @@
 import { isAbsolute } from 'node:path';
 import type { FileChange } from '@ralphd/contracts';
 import { commitMessage, firstLine } from '@ralphd/core';
-import { readTaskList, type TextFile } from '@ralphd/task-lists';
+import type { TextFile } from '@ralphd/task-lists';
 import type { Revision } from '@ralphd/workspace';
-import { updateList } from '../workplace/list-edits.ts';
 import type { StepContext } from './context.ts';
 
 /** The exact commit that would land: the work on `parent`, with the task ticked in the user's own format. */
@@ -31,12 +30,13 @@ async function bookkeeping(
   const { taskFile } = workplace.loop;
   if (taskFile === null || isAbsolute(taskFile) || task.origin === 'ralphd') return [];
   const read = workplace.site.readerOf(tree);
-  const list = await readTaskList(taskFile, read);
+  const { versions } = workplace.controls.followed;
+  const version = await versions.read(taskFile, read);
   const added = store.tasks.withOrigin(workplace.loopId, 'agent').map(({ spec }) => spec);
-  const files = await updateList(list, read, added, [task.id]);
+  const files = await versions.update(version, read, added, [task.id]);
 
   // A project that keeps a log of progress gets its entry even from an agent that wrote none.
-  const { progressFile: path } = list;
+  const { progressFile: path } = version.list;
   const log = path === null || changes.some((change) => change.path === path) ? null : await read(path);
   if (path === null || log === null) return files;
   const entry = `${new Date().toLocaleDateString('sv')} — ${task.id}: ${task.title}\n\n${firstLine(task.memory.note ?? '', 300)}`;

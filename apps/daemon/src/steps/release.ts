@@ -1,12 +1,19 @@
+import { UserError } from '@ralphd/contracts';
 import { describeResult, isRed, type Outcome } from '@ralphd/core';
 import type { StepContext } from './context.ts';
 import { prepareLane } from './prepare-lane.ts';
 import { runCommand } from './run-command.ts';
 
-/** Deploys the merged head, then checks production. Only these commands get the deploy credentials. */
+/** Deploys the commit that the user's branch is at, then checks production. Only these commands get the deploy credentials. */
 export async function releaseStep(context: StepContext): Promise<Outcome> {
   const { store, workplace, lane } = context;
-  const { head } = workplace.branch;
+  // The loop's own head may lack the user's other commits, and to deploy it would take those out of production.
+  const { repository } = workplace.site;
+  const head = await repository.head();
+  if (!(await repository.isAncestor(workplace.branch.head.commit, head.commit))) {
+    const fix = 'Switch back to the branch that it was merged into.';
+    throw new UserError(`Nothing was deployed: your checkout no longer has ${workplace.branch.name} merged.`, fix);
+  }
   // A fresh lane, so that nothing that an agent left in ignored files runs with those credentials.
   await lane.remove();
   const setupFailure = await prepareLane(context, head.tree, head, 'agent');

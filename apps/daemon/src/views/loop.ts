@@ -1,6 +1,6 @@
 import { hasEnded, type Loop, type LoopDetail, type Note } from '@ralphd/contracts';
 import { firstLine } from '@ralphd/core';
-import { mean } from 'es-toolkit';
+import { mean, pick } from 'es-toolkit';
 import { limitsFor } from '../engine/loop-view.ts';
 import type { Services } from '../services.ts';
 import type { IterationRow, LoopRow, NoteRow, Store } from '../store/index.ts';
@@ -9,42 +9,32 @@ import { taskView } from './task.ts';
 /** The average is of the latest ones, which say most about the next. */
 const averagedIterations = 30;
 
+const shownAsStored = [
+  'id',
+  'name',
+  'branch',
+  'strategy',
+  'goal',
+  'demo',
+  'state',
+  'reason',
+  'resumesAt',
+  'exitCode',
+  'agent',
+  'landings',
+  'verification',
+  'unmerged',
+  'costUsd',
+  'costEstimated',
+  'tokens',
+  'createdAt',
+  'endedAt',
+] as const;
+
 export function loopView({ store, board }: Services, loop: LoopRow): Loop {
-  const {
-    id,
-    name,
-    branch,
-    strategy,
-    goal,
-    demo,
-    state,
-    reason,
-    resumesAt,
-    exitCode,
-    agent,
-    landings,
-    verification,
-    unmerged,
-  } = loop;
-  const { costUsd, costEstimated, tokens, createdAt, endedAt } = loop;
+  const { id, state } = loop;
   return {
-    ...{
-      id,
-      name,
-      branch,
-      strategy,
-      goal,
-      demo,
-      state,
-      reason,
-      resumesAt,
-      exitCode,
-      agent,
-      landings,
-      verification,
-      unmerged,
-    },
-    ...{ costUsd, costEstimated, tokens, createdAt, endedAt },
+    ...pick(loop, shownAsStored),
     project: store.projects.get(loop.projectId),
     sandbox: loop.settings.sandbox,
     limits: limitsFor(loop),
@@ -117,17 +107,16 @@ function unfinishedOf(store: Store, { id: loopId }: LoopRow): LoopDetail['unfini
     const needs = task.dependsOn.filter((need) => store.tasks.find(loopId, need)?.status !== 'done');
     return { id, title, status, reason: status === 'blocked' ? `It needs ${needs.join(', ')}.` : reason };
   });
-  // A prompt loop's last iterations may have left work that never landed.
-  const outcome = store.tasks
+  // A prompt loop's last iterations may have left work that never landed, and a planner may have failed.
+  const own = store.tasks
     .withOrigin(loopId, 'ralphd')
-    .find(({ kind, work, status }) => kind === 'outcome' && work !== null && status !== 'running');
-  const reason = outcome?.reason || firstLine((outcome?.memory.feedback ?? '').replace(/\s+/g, ' '), 200);
-  return outcome
-    ? [...listed, { ...taskView(outcome), id: 'outcome', reason }].map(({ id, title, status, reason }) => ({
-        id,
-        title,
-        status,
-        reason,
-      }))
-    : listed;
+    .filter(({ kind, work, status }) =>
+      kind === 'plan' ? status === 'failed' : kind === 'outcome' && work !== null && status !== 'running',
+    )
+    .map((task) => {
+      const feedback = firstLine((task.memory.feedback ?? '').replace(/\s+/g, ' '), 400);
+      const reason = task.kind === 'plan' ? feedback : task.reason || feedback;
+      return { id: task.kind, title: task.title, status: taskView(task).status, reason };
+    });
+  return [...listed, ...own];
 }

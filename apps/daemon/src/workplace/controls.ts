@@ -9,8 +9,7 @@ import { loadSettings } from '../settings/load.ts';
 import type { LoopRow, Store, WarningSource } from '../store/index.ts';
 import type { Branch } from './branch.ts';
 import { ControlCopies } from './control-copies.ts';
-import { importTasks } from './import-tasks.ts';
-import { updateList } from './list-edits.ts';
+import { FollowedList } from './followed-list.ts';
 import type { Site } from './site.ts';
 import { followSteering, steeringFile } from './steering-file.ts';
 import { describeStop, findStopFiles } from './stop-file.ts';
@@ -23,14 +22,19 @@ interface Surroundings {
   vetAgents(settings: Settings, loop: LoopRow): Promise<Settings>;
 }
 
+type ControlFile = 'settings' | 'steering' | 'prompt' | 'list';
+
 /** A loop's control files, read live from the user's checkout. A bad edit is reported, and the last good one stays. */
 export class Controls {
   /** Grows when something has changed that decides what runs next. */
   version = 0;
   files: CheckoutFiles;
-  list: TaskList | null = null;
   prompt: TextFile | null = null;
   readonly copies: ControlCopies;
+  readonly followed: FollowedList;
+  /** The list that a prompt file has its agent keep. */
+  private promptList: TaskList | null = null;
+  private readonly faults: Partial<Record<ControlFile, string>> = {};
   private stale = true;
   private readonly inTurn = pLimit(1);
 
@@ -40,20 +44,30 @@ export class Controls {
   ) {
     this.files = around.site.checkoutFiles();
     this.copies = new ControlCopies(around.site, around.branch, around.store.loops.get(loopId).base);
+    this.followed = new FollowedList(around.store, around.site, this.copies);
+  }
+
+  get list(): TaskList | null {
+    return this.followed.list ?? this.promptList;
   }
 
   /** The files that are copied onto the branch. */
   get copied(): TextFile[] {
-    return [...(this.prompt ? [this.prompt] : []), ...(this.list?.files ?? [])];
+    return this.prompt ? [this.prompt, ...(this.promptList?.files ?? [])] : this.followed.files;
   }
 
-  /** Costs one stat a file when nothing has changed. `force` is for new flags or approvals. */
+  /** Costs a few stats when nothing has changed. `force` is for new flags or approvals. */
   refresh(force = false): Promise<void> {
     return this.inTurn(async () => {
-      if (force || this.stale || this.files.hasChanged()) {
+      const isStale = force || this.stale;
+      this.stale = false;
+      try {
+        if (isStale) this.followed.outdate();
+        if (isStale || this.files.hasChanged()) await this.reread();
+        await this.readTasks();
+      } catch (error) {
         this.stale = true;
-        await this.reread();
-        this.stale = false;
+        throw error;
       }
       this.noticeStopFile();
     });
@@ -83,22 +97,24 @@ export class Controls {
   private async reread(): Promise<void> {
     const { flags, strategy } = this.loop;
     this.files = this.around.site.checkoutFiles(flags.tasks, flags.promptFile);
-    await this.tolerate('settings', 'The last good settings stay.', () => this.readSettings());
-    await this.tolerate('tasks', 'The last good version stays.', async () => {
-      this.readSteering();
-      if (strategies[strategy].reads === 'task-list') await this.readTasks();
-      if (strategies[strategy].reads === 'prompt-file') await this.readPrompt();
-    });
+    await this.tolerate('settings', () => this.readSettings());
+    await this.tolerate('steering', () => this.readSteering());
+    if (strategies[strategy].reads === 'prompt-file') await this.tolerate('prompt', () => this.readPrompt());
   }
 
-  private async tolerate(source: WarningSource, consequence: string, read: () => Promise<void>): Promise<void> {
+  /** A fault in one file keeps no other from being read. */
+  private async tolerate(file: ControlFile, read: () => Promise<void> | void): Promise<void> {
     try {
       await read();
-      this.warn(source, undefined);
+      delete this.faults[file];
     } catch (error) {
       if (!(error instanceof UserError) || error.kind === 'conflict') throw error;
-      this.warn(source, `${describeError(error)} ${consequence}`);
+      this.faults[file] =
+        `${describeError(error)} The last good ${file === 'settings' ? 'settings stay' : 'version stays'}.`;
     }
+    const { settings, ...others } = this.faults;
+    this.warn('settings', settings);
+    if (file !== 'settings') this.warn('tasks', Object.values(others).join(' ') || undefined);
   }
 
   private async readSettings(): Promise<void> {
@@ -141,15 +157,12 @@ export class Controls {
   }
 
   private async readTasks(): Promise<void> {
-    const { store } = this.around;
-    const { taskFile } = this.loop;
-    if (taskFile === null) return;
-    const { read } = this.files;
-    const list = await readTaskList(taskFile, read);
-    this.list = list;
-    const added = (): TaskList['tasks'] => store.tasks.withOrigin(this.loopId, 'agent').map(({ spec }) => spec);
-    await this.copies.copy(list.files, () => updateList(list, read, added(), store.tasks.landedIds(this.loopId)));
-    if (store.transaction(() => importTasks(store, this.loop, list.tasks))) this.version += 1;
+    const { loop, followed } = this;
+    const { taskFile, strategy } = loop;
+    if (taskFile === null || strategies[strategy].reads !== 'task-list' || !(await followed.wasEdited(loop))) return;
+    await this.tolerate('list', async () => {
+      if (await followed.takeUp(loop, taskFile)) this.version += 1;
+    });
   }
 
   /** A prompt file often has the agent keep a list of its own. That list is copied too, and its open tasks count. */
@@ -161,7 +174,7 @@ export class Controls {
     this.prompt = { path: promptFile, content };
     const found = await findTaskList(this.files.read);
     const isNamed = found !== null && (found.startsWith('plan/') || content.includes(basename(found)));
-    this.list = isNamed ? await readTaskList(found, this.files.read).catch(() => null) : null;
+    this.promptList = isNamed ? await readTaskList(found, this.files.read).catch(() => null) : null;
     await this.copies.copy(this.copied, null);
   }
 

@@ -1,4 +1,4 @@
-import type { TaskSpec } from '@ralphd/contracts';
+import { type TaskSpec, UserError } from '@ralphd/contracts';
 import { listedTask, plural } from '@ralphd/core';
 import { chainLengths } from '@ralphd/task-lists';
 import { isEqual } from 'es-toolkit';
@@ -12,6 +12,17 @@ function standingIn({ status, optional }: TaskSpec): Pick<TaskRow, 'status' | 'r
   return optional
     ? { status: 'skipped', reason: 'It is optional; retry it to have it done.' }
     : { status: 'open', reason: '' };
+}
+
+/** An agent's new task is only on the branch until the merge, so the user may give its id to another one. */
+export function refuseTakenIds(store: Store, loop: LoopRow, specs: TaskSpec[]): void {
+  const added = new Map(store.tasks.withOrigin(loop.id, 'agent').map(({ id, title }) => [id, title]));
+  const rival = specs.find(({ id, title }) => (added.get(id) ?? title) !== title);
+  if (!rival) return;
+  throw new UserError(
+    `${loop.taskFile}: "${rival.title}" has the id ${rival.id}, which an agent gave to "${added.get(rival.id)}".`,
+    'Give your task another id.',
+  );
 }
 
 /** Brings a loop's tasks in line with the user's list. Returns whether that changes what may run next. */
@@ -56,8 +67,8 @@ export function importTasks(store: Store, loop: LoopRow, specs: TaskSpec[]): boo
         ...standing,
       });
       changed += 1;
-    } else if (row.position !== position || (row.commit === null && row.chain !== chain)) {
-      store.tasks.update(loop.id, row.id, { position, chain });
+    } else if (row.origin === 'agent' || row.position !== position || (row.commit === null && row.chain !== chain)) {
+      store.tasks.update(loop.id, row.id, { origin: 'list', position, chain });
       if (row.status === 'open') changed += 1;
     }
   }

@@ -11,8 +11,8 @@ function closingQuote(text: string, opening: number): number {
 }
 
 /**
- * Where each of these objects or arrays starts in valid JSON, by its path as JSON. Every landing ticks a task, and
- * this takes a fraction of the time of jsonc-parser's visitor, which decodes every string.
+ * Where each of these objects or arrays starts in valid JSON, by its path as JSON. This takes
+ * a fraction of the time of jsonc-parser's visitor, which decodes every string.
  */
 export function containerOffsets(text: string, paths: JSONPath[]): Map<string, number> {
   const wanted = new Set(paths.map((path) => JSON.stringify(path)));

@@ -42,16 +42,15 @@ function usualValues(entries: Entry[], accepts: (value: unknown) => boolean): Ma
   return new Map([...counts].map(([key, seen]) => [key, [...seen].sort((a, b) => b[1] - a[1])[0]?.[0]]));
 }
 
-/** What to write to mark each of `ticked` done, in the words of the list's other entries. */
-export function tickWrites(ticked: Entry[], entries: Entry[]): JsonWrite[] {
+/** What to write to mark an entry done, in the words of the list's other entries. */
+export function tickWriter(entries: Entry[]): (entry: Entry) => JsonWrite {
   const done = usualValues(entries, (value) => statusOf(value) === 'done');
-  const isAnyBare = ticked.some(({ object }) => statusKeys(object).length === 0);
-  const [usual] = done.size > 0 || !isAnyBare ? done : usualValues(entries, (value) => statusOf(value) === 'open');
+  const [usual] = done.size > 0 ? done : usualValues(entries, (value) => statusOf(value) === 'open');
   const doneValue = (key: string, old: unknown): unknown => {
     if (typeof old === 'boolean') return true;
     return done.get(key) ?? doneValueFor(/^status$/i.test(key) ? (old ?? '') : old);
   };
-  return ticked.map(({ object, path }) => {
+  return ({ object, path }) => {
     const keys = statusKeys(object);
     if (keys.length === 0) {
       return { path, values: [usual && !isStory(path) ? [usual[0], doneValue(...usual)] : ['passes', true]] };
@@ -59,7 +58,7 @@ export function tickWrites(ticked: Entry[], entries: Entry[]): JsonWrite[] {
     // Of two status fields, one that the finished tasks leave alone means something else.
     const kept = keys.filter((key) => done.has(key) || statusOf(object[key]) === 'cancelled');
     return { path, values: (kept.length > 0 ? kept : keys).map((key) => [key, doneValue(key, object[key])]) };
-  });
+  };
 }
 
 /** The status fields of a new entry. */

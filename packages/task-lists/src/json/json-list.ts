@@ -9,12 +9,11 @@ import type { TaskList } from '../task-list.ts';
 import { addTask, findVacancy } from './add-task.ts';
 import { editTask } from './edit-task.ts';
 import { findEntries } from './entries.ts';
-import { tickWrites } from './entry-status.ts';
 import { fieldValue, scalarText } from './fields.ts';
 import { isObject, JsonDocument, type JsonObject } from './json-document.ts';
-import { writeJson } from './json-writes.ts';
 import { type Member, readMembers } from './members.ts';
 import { readSpecs } from './specs.ts';
+import { jsonTicker } from './ticks.ts';
 
 function progressFile(path: string, root: JsonObject): string | null {
   if (path === planPaths.list) return planPaths.progress;
@@ -42,6 +41,7 @@ export async function readJsonList(
   const root = isObject(document.value) ? document.value : {};
   const branchKey = Object.keys(root).find((key) => /^branch(name)?$/.test(plainWord(key)));
 
+  let ticker: TaskList['tick'] | undefined;
   const list: TaskList = {
     path,
     tasks,
@@ -49,19 +49,11 @@ export async function readJsonList(
     branch: (branchKey && scalarText(root[branchKey])) ?? null,
     summary: summary?.text.replace(/\r\n?/g, '\n').trim() || (scalarText(fieldValue(root, 'description')) ?? ''),
     progressFile: progressFile(path, root),
+    specOf: (id) => members.find(({ task }) => task.id === id)?.spec?.source.path,
     tick(ids) {
-      const wanted = new Set(ids);
-      const ticked = members.filter(({ task }) => wanted.has(task.id) && task.status !== 'done');
-      if (ticked.length === 0) return [];
-      return [
-        writeJson(
-          document,
-          tickWrites(
-            ticked.map(({ entry }) => entry),
-            entries,
-          ),
-        ),
-      ];
+      if (ids.length === 0) return [];
+      ticker ??= jsonTicker(document, members);
+      return ticker(ids);
     },
     add: (task) => addTask({ document, members, tasks, end, vacancy }, task),
     edit(id, edit) {

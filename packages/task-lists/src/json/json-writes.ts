@@ -53,23 +53,25 @@ function containerEdits(text: string, indent: () => string, { values }: JsonWrit
 }
 
 /**
- * Changes these values and no other character. jsonc-parser's `modify` would parse the whole file for each one,
- * and reformat the lines around it.
+ * Finds these containers in one pass, and then gives the edits for a write to any of them. jsonc-parser's `modify`
+ * would parse the whole file for each one, and reformat the lines around it.
  */
-export function writeJson(document: JsonDocument, writes: JsonWrite[]): TextFile {
+export function jsonEditor(document: JsonDocument, paths: JSONPath[]): (write: JsonWrite) => Edit[] {
   const { text, lineEnd } = document.source;
   const layout = { lineEnd, indentUnit: /^[ \t]+/m.exec(text)?.[0] ?? '  ' };
-  const offsets = containerOffsets(
-    text,
-    writes.map((write) => write.path),
-  );
-  const edits = writes.flatMap((write) => {
+  const offsets = containerOffsets(text, paths);
+  return (write) => {
     const start = offsets.get(JSON.stringify(write.path)) ?? text.length;
     const indent = (): string => /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', start) + 1))?.[0] ?? '';
     return containerEdits(text.slice(start), indent, write, layout).map((edit) => ({
       ...edit,
       offset: start + edit.offset,
     }));
-  });
-  return document.source.edited(edits);
+  };
+}
+
+/** Changes these values and no other character. */
+export function writeJson(document: JsonDocument, writes: JsonWrite[]): TextFile {
+  const paths = writes.map((write) => write.path);
+  return document.source.edited(writes.flatMap(jsonEditor(document, paths)));
 }

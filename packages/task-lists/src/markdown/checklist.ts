@@ -88,6 +88,7 @@ export async function readChecklist(source: Source, read: ReadProjectFile): Prom
     branch: null,
     summary: summaryOf(source, items),
     progressFile: null,
+    specOf: (id) => linked[ids.indexOf(id)]?.source.path,
     tick(wantedIds) {
       const wanted = new Set<string | undefined>(wantedIds);
       const ticked = items.filter((item, index) => wanted.has(ids[index]) && item.status !== 'done');
