@@ -95,5 +95,9 @@ export interface Lane {
   filesChangedSince(folder: string, since: number): Promise<string[]>;
   /** Writes a file that snapshots leave out, such as `.env.local`, and never through a symlink. */
   placeFile(path: string, content: Buffer): Promise<void>;
+  /** What is there and no snapshot holds, bar placed files. A folder that is ignored whole is one entry, ending in a slash. */
+  ignored(): Promise<string[]>;
+  /** Takes such entries out of the lane. The returned function puts back each one whose place is still free. */
+  setAside(entries: string[]): Promise<() => Promise<void>>;
   remove(): Promise<void>;
 }

@@ -5,6 +5,7 @@ import { milliseconds } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
 import type { LaneContext } from './context.ts';
 import { runCommand } from './run-command.ts';
+import { watchSetup } from './stray-files.ts';
 
 /** What set-up may leave beside the project's ignored files, such as a test database. */
 const mostLeftFiles = 200;
@@ -32,8 +33,10 @@ export async function prepareLane(
   await lane.forgetSetup();
   const command = { name: 'set-up', command: setup.command, formats: false };
   const env = { RALPHD_LANE: lane.box.id };
+  const noteWhatItMade = await watchSetup(lane);
   const first = await runCommand(context, command, { env });
   const result = first.status === 'passed' || first.timedOut ? first : await runCommand(context, command, { env });
+  await noteWhatItMade();
   await setAsideLeftFiles(context, tree);
   await lane.checkOut(tree, head, reader);
   if (result.status !== 'passed') return result;

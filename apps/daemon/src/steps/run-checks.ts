@@ -1,12 +1,13 @@
 import { once } from 'node:events';
 import type { Check, CheckResult } from '@ralphd/contracts';
-import { describeResult, isRed, isTolerated, resultOf } from '@ralphd/core';
+import { describeResult, isRed, isTolerated, resultOf, shorten } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
 import { viewOf } from '../engine/loop-view.ts';
 import type { StepContext } from './context.ts';
 import { pagesCheck, type RunnableCheck } from './open-pages.ts';
 import { prepareLane } from './prepare-lane.ts';
 import { runCommand } from './run-command.ts';
+import { type Strays, setStraysAside } from './stray-files.ts';
 
 export const ownCheckName = "the task's own";
 
@@ -17,9 +18,9 @@ export interface Judged {
   setupFailed: boolean;
 }
 
-/** Runs a tree's checks in the lane. A tree that passed a check is never checked again. */
+/** Runs a tree's checks in the lane, as on a clean checkout. A tree that passed a check is never checked again. */
 export async function runChecks(context: StepContext, revision: Revision, ownCheck?: string): Promise<Judged> {
-  const { store, workplace, task } = context;
+  const { store, workplace, lane } = context;
   const commands = await workplace.commandsAt(revision.tree);
   const own = ownCheck ? [{ name: ownCheckName, command: ownCheck, formats: false }] : [];
   const pages = await pagesCheck(context, commands.dev);
@@ -28,25 +29,31 @@ export async function runChecks(context: StepContext, revision: Revision, ownChe
     run: (inLane) => runCommand(inLane, check),
   }));
   const results: CheckResult[] = [];
+  let strays: Strays | undefined;
   let prepared = false;
 
-  for (const check of [...checks, ...(pages ? [pages] : [])]) {
-    if (check === pages && results.some(blocks)) break;
-    const pass = store.loops.pass(workplace.loopId, revision.tree, check.command);
-    const setupFailure = pass || prepared ? null : await prepareLane(context, revision.tree, revision, 'check');
-    if (setupFailure) return { checks, results: [setupFailure], setupFailed: true };
-    prepared ||= !pass;
-    const result = pass ? { ...pass, name: check.name, cached: true } : await judgeBy(context, check, revision);
-    // What a formatter would change in other files must not be what the remaining checks see.
-    if (check.formats) prepared = false;
-    results.push(result);
-    if (pass) continue;
-    const level = blocks(result) && task.kind !== 'chore' ? 'bad' : 'info';
-    const text = `${task.kind === 'chore' ? 'On the branch as it stands: ' : ''}${describeResult(result)}.`;
-    store.transaction(() => {
-      if (result.status === 'passed') store.loops.savePass(workplace.loopId, revision.tree, result);
-      store.events.add(workplace.loopId, { topic: 'check', level, iterationId: task.iterationId, text });
-    });
+  try {
+    for (const check of [...checks, ...(pages ? [pages] : [])]) {
+      if (check === pages && results.some(blocks)) break;
+      const pass = store.loops.pass(workplace.loopId, revision.tree, check.command);
+      if (pass) {
+        results.push({ ...pass, name: check.name, cached: true });
+        continue;
+      }
+      if (!strays) {
+        await lane.checkOut(revision.tree, revision, 'check');
+        strays = await setStraysAside(lane, workplace.loop.settings);
+      }
+      const setupFailure = prepared ? null : await prepareLane(context, revision.tree, revision, 'check');
+      if (setupFailure) return { checks, results: [setupFailure], setupFailed: true };
+      const result = mentioning(strays, await judgeBy(context, check, revision));
+      // What a formatter would change in other files must not be what the remaining checks see.
+      prepared = !check.formats;
+      results.push(result);
+      record(context, revision, result);
+    }
+  } finally {
+    await strays?.putBack();
   }
   const isGone = ({ name }: Check): boolean => name !== pages?.name && !checks.some((check) => check.name === name);
   const absent = workplace.loop.settings.checks ? [] : workplace.loop.checks.filter(isGone);
@@ -55,6 +62,22 @@ export async function runChecks(context: StepContext, revision: Revision, ownChe
     results: [...results, ...absent.map((check) => resultOf(check, { status: 'absent' }))],
     setupFailed: false,
   };
+}
+
+function record({ store, workplace, task }: StepContext, { tree }: Revision, result: CheckResult): void {
+  const level = blocks(result) && task.kind !== 'chore' ? 'bad' : 'info';
+  const text = `${task.kind === 'chore' ? 'On the branch as it stands: ' : ''}${describeResult(result)}.`;
+  store.transaction(() => {
+    if (result.status === 'passed') store.loops.savePass(workplace.loopId, tree, result);
+    store.events.add(workplace.loopId, { topic: 'check', level, iterationId: task.iterationId, text });
+  });
+}
+
+/** The agent saw this check pass, and could never tell why it fails here. */
+function mentioning({ paths }: Strays, result: CheckResult): CheckResult {
+  if (!isRed(result) || paths.length === 0) return result;
+  const remark = `It ran without what git ignores, since that doesn't land: ${shorten(paths.join(', '), 200)}`;
+  return { ...result, excerpt: `${remark}\n${result.excerpt}` };
 }
 
 export function blocks(result: CheckResult): boolean {

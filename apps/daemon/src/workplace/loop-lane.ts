@@ -77,7 +77,10 @@ export class LoopLane {
   /** Null if the lane has gone; it is built afresh at its next use. */
   async snapshot(): Promise<string | null> {
     const tree = await this.files.snapshot();
-    this.known = tree === null ? null : { tree, head: null };
+    // A snapshot is blind to edits in a submodule or a copied file. Only a check-out undoes them.
+    const isWhole =
+      this.workplace.loop.settings.copyFiles.length === 0 && !existsSync(join(this.box.lane, '.gitmodules'));
+    this.known = tree !== null && isWhole ? { tree, head: null } : null;
     if (tree === null) await this.forgetSetup();
     return tree;
   }

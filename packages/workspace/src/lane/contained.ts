@@ -16,7 +16,7 @@ const foldersAlong = (root: string, segments: string[]): string[] => [
   ...segments.map((_, depth) => join(root, ...segments.slice(0, depth + 1))),
 ];
 
-async function areRealFolders(root: string, segments: string[]): Promise<boolean> {
+export async function areRealFolders(root: string, segments: string[]): Promise<boolean> {
   for (const folder of foldersAlong(root, segments)) if (!(await isRealFolder(folder))) return false;
   return true;
 }

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { appendFile, lstat, mkdir, rm } from 'node:fs/promises';
+import { appendFile, lstat, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { nullIfAbsent, readIfPresent } from '../disk.ts';
 import { joinFields, splitFields } from '../git/git.ts';
@@ -9,6 +9,7 @@ import { inTurn } from '../in-turn.ts';
 import type { Project } from '../project/project.ts';
 import type { Lane } from '../workspace.ts';
 import { writeAgentGit } from './agent-git.ts';
+import { moveAside, moveBack } from './aside.ts';
 import { filesChangedSince, isRealFolder, makeRealFolders, readInside, writeInside } from './contained.ts';
 import { pastObstacles } from './obstacles.ts';
 import { type Template, templateOf } from './template.ts';
@@ -71,6 +72,14 @@ export function openLane(project: Project, folder: string, privateFolder: string
         }
         await writeInside(dir, segments, content);
       }),
+
+    ignored: () => exclusively(async () => (await load()).files.ignored()),
+
+    async setAside(entries) {
+      const shelf = await mkdtemp(join(privateDir, 'aside-'));
+      await exclusively(() => moveAside(dir, shelf, entries));
+      return () => exclusively(() => moveBack(dir, shelf, entries));
+    },
 
     remove: () =>
       exclusively(async () => {

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { nullIfAbsent, readIfPresent } from '../disk.ts';
 import { fromRawName, type Git, GitError, joinFields, splitFields, toRawName } from '../git/git.ts';
 import { submoduleMode } from '../git/objects.ts';
+import { parentsOf } from '../git/paths.ts';
 import type { Template } from './template.ts';
 
 /** How the files differ from the index, by raw name. */
@@ -69,6 +70,15 @@ export class WorkTree {
       await this.moveTo(tree);
     }
     writeFileSync(this.treeNote, tree);
+  }
+
+  async ignored(): Promise<string[]> {
+    const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory', ...this.excludes];
+    const entries = splitFields(await this.read(args)).map(fromRawName);
+    const nameOf = (entry: string): string => entry.replace(/\/$/, '');
+    // Git also names a folder that holds nothing but ignored entries.
+    const passedOver = new Set([...this.placed, ...[...entries.map(nameOf), ...this.placed].flatMap(parentsOf)]);
+    return entries.filter((entry) => !passedOver.has(nameOf(entry)));
   }
 
   async hasLostEveryFile(): Promise<boolean> {
