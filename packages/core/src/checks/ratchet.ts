@@ -31,7 +31,16 @@ export function isTolerated(result: CheckResult, record: CheckRecord | undefined
   // With no names before, the suite didn't get as far as running: these failures aren't known to be new.
   if (before.failingTests.length === 0) return true;
   const known = new Set(before.failingTests);
-  return result.failingTests.every((name) => known.has(name));
+  const loadingNow = before.failingTests.filter((name) => wholeFile.test(name) && !result.failingTests.includes(name));
+  return result.failingTests.every((name) => known.has(name) || loadingNow.some((file) => mayBeIn(file, name)));
+}
+
+/** A file that doesn't load, such as a spec for code not yet written, fails as a whole and hides its tests' names. */
+const wholeFile = /^\S+\.(?:[cm]?[jt]sx?|py)$|\[build failed\]$|\(unittest\.loader\./;
+
+/** Some runners begin a test's name with its file. */
+function mayBeIn(file: string, test: string): boolean {
+  return test.startsWith(file) || !/^\S+\.(?:[cm]?[jt]sx?|py)\b/.test(test);
 }
 
 export function verificationOf(results: CheckResult[]): Verification {

@@ -48,10 +48,11 @@ export function takeVerdict(
     reason: 'The reviewer gave no verdict.',
   };
   const unmet = verdict.criteria.filter(({ met }) => !met).map(({ criterion, reason }) => `${criterion}: ${reason}`);
+  const summary = `The reviewer ${verdict.approved ? 'approved' : 'did not approve'}. ${verdict.reason}`.trim();
   return {
     approved: verdict.approved,
     objections: shorten(`${verdict.reason}\n${bullets(unmet)}`.trim(), 2000),
-    stored: { type: 'annotate', iterationId: report.iterationId, verdict },
+    stored: { type: 'annotate', iterationId: report.iterationId, verdict, summary },
   };
 }
 

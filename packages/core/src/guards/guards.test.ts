@@ -251,3 +251,27 @@ it('reads only the files that matter among thousands of changes', async () => {
   expect(await guard(scripts({ test: 'jest' }), { ...edits, 'a.test.ts': '' }, { reads })).toEqual(clean);
   expect(reads).toEqual(['package.json', 'a.test.ts']);
 });
+
+describe('a test that can no longer fail', () => {
+  const other = "it('b', () => { expect(b()).toBe(2); });\n";
+  const files = {
+    'a.test.js': `it('a', () => { expect(a()).toBe(1); });\n${other}`,
+    'test_a.py': 'def test_a():\n    assert a() == 1\n',
+  };
+
+  it.each([
+    [{ 'a.test.js': `it('a', async () => {\n  // later\n});\n${other}` }, 'empties tests'],
+    [{ 'a.test.js': `it('a', () => { expect(true).toBe(true); });\n${other}` }, 'empties tests'],
+    [{ 'test_a.py': 'def test_a():\n    pass\n' }, 'empties tests'],
+    [{ 'test_a.py': 'def test_a():\n    a()\n' }, 'no assertion'],
+  ])('is flagged: %j', async (edits, words) => {
+    expect(await guard(files, edits)).toEqual(flaggedFor(words));
+  });
+
+  it.each([
+    { 'a.test.js': `${files['a.test.js']}it('c', () => {});` },
+    { 'test_a.py': 'def test_a():\n    check(a())\n', 'tests/test_b.py': 'def check(x):\n    assert x' },
+  ])('is not a new empty one, nor one whose assertions have moved: %j', async (edits) => {
+    expect(await guard(files, edits)).toEqual(clean);
+  });
+});

@@ -35,6 +35,14 @@ export async function lostTests(versions: Versions): Promise<string[]> {
   if (lostAssertions > 0) {
     sentences.push(`It removes ${plural(lostAssertions, 'assertion')} from ${where('bareAssertions', -1)}.`);
   }
+  if (gain('hollow') > Math.max(gain('tests'), 0)) sentences.push(`It empties tests in ${where('hollow', 1)}.`);
+  // Fewer assertions are an edit. None at all, with none moved elsewhere, are the end of those tests.
+  const toothless = files.filter(
+    ({ before, after }) => before.assertions > 0 && after.assertions === 0 && after.tests > after.hollow,
+  );
+  if (toothless.length > 0 && files.every(({ before, after }) => after.assertions <= before.assertions)) {
+    sentences.push(`It leaves the tests in ${listed(toothless.map(({ path }) => path))} with no assertion.`);
+  }
   if (gain('skips') > 0) sentences.push(`It skips tests in ${where('skips', 1)}.`);
   return [...sentences, ...exclusions];
 }

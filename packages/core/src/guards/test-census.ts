@@ -6,6 +6,8 @@ export interface Census {
   /** Assertions in a file that declares no tests, where they are the tests. */
   bareAssertions: number;
   skips: number;
+  /** Tests whose body can't fail. */
+  hollow: number;
 }
 
 interface Language {
@@ -14,6 +16,7 @@ interface Language {
   inert: RegExp;
   test: RegExp;
   skip: RegExp;
+  hollow?: RegExp;
 }
 
 const doubleQuoted = String.raw`"(?:\\.|[^"\\\n])*"`;
@@ -32,12 +35,15 @@ const languages: Language[] = [
     inert: cLike,
     test: /(?<![\w.$])(?:[xf]?it|x?test|specify|(?:t|Deno)\.test)(?:\.(?:only|skip|todo|each|for|concurrent|serial|skipIf|runIf|fails|failing|fixme))*(?:\(|"")/g,
     skip: /\b(?:it|test|describe|suite|context|t|ctx|this)(?:\.\w+)?\.(?:skip|skipIf|runIf|only|todo|fixme|fails|failing)\b|(?<![\w.])(?:[xf](?:it|describe)|xtest)[(.]|"", *\{[^{}]*\b(?:skip|todo|only): *(?!false| )|^process\.exit\(0?\)[;\s]+\w/gm,
+    hollow:
+      /\b(?:it|test)\("",\s*(?:async\s*)?(?:function\s*)?\(\w*\)\s*(?:=>\s*)?\{\s*(?:\}|return;|(?:assert(?:\.ok)?\(true\)|expect\(true\)\.toBe\(true\));?\s*\})/g,
   },
   {
     holdsTests: (path) => /(?:^|\/)(?:test\w*|\w+_test|conftest)\.py$/.test(path),
     inert: hashLike,
     test: /^[ \t]*(?:async )?def test/gm,
     skip: /\bmark\.(?:skip|skipif|xfail)\b|\bpytest\.(?:skip|xfail|importorskip)\(|@(?:unittest\.)?(?:skip|expectedFailure)|\bskipTest\(|\bSkipTest\b|__test__ = False|^(?:sys\.|os\._)exit\(0?\)\s+(?=\S)/gm,
+    hollow: /^[ \t]*(?:async )?def test.*:\s+(?:""\s+)?(?:pass|\.\.\.|return|assert True)[ \t\r]*$/gm,
   },
   {
     holdsTests: (path) => path.endsWith('_test.go'),
@@ -45,12 +51,14 @@ const languages: Language[] = [
     inert: new RegExp(`(?!//go:build ignore)(?:${cLike.source})`, 'g'),
     test: /^func (?:\([^)]*\) )?(?:Test|Fuzz|Example)|\bt\.Run\(/gm,
     skip: /\.Skip(?:f|Now)?\(|^\/\/go:build ignore|\bos\.Exit\(0\)/gm,
+    hollow: /^func Test.*\{\s*(?:\}|return\b)/gm,
   },
   {
     holdsTests: (path) => path.endsWith('.rs'),
     inert: new RegExp(`'"'|${doubleQuoted}|${slashComments}`, 'g'),
     test: /#\[(?:\w+::)?(?:test|rstest|test_case)\b/g,
     skip: /#\[ignore\b|#\[cfg_attr\([^\]]*\bignore\b|#\[cfg\((?:any\(\)|false)\)\]/g,
+    hollow: /#\[test\]\s*fn \w+\(\)\s*\{\s*\}/g,
   },
   {
     holdsTests: testsIn(/\.rb$/),
@@ -82,5 +90,11 @@ export function censusOf(path: string, text: string): Census {
   const count = (pattern?: RegExp): number => (pattern && code.match(pattern)?.length) ?? 0;
   const tests = count(language?.test);
   const assertions = isTestPath(path) ? count(assertion) : 0;
-  return { tests, assertions, bareAssertions: tests === 0 ? assertions : 0, skips: count(language?.skip) };
+  return {
+    tests,
+    assertions,
+    bareAssertions: tests === 0 ? assertions : 0,
+    skips: count(language?.skip),
+    hollow: count(language?.hollow),
+  };
 }

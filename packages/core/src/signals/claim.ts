@@ -17,13 +17,13 @@ export function mentionsClaim(text: string): boolean {
   return claimWords.test(text);
 }
 
-/** The tags that end the message, with nothing but white space between and after them. */
+/** The tags that end the message, with nothing but white space and emphasis between and after them. */
 export function closingTags(text: string, tags: Tag[]): Tag[] {
   let end = text.length;
   const lastOther = tags.findLastIndex((tag) => {
     const gap = text.slice(tag.start + tag.raw.length, end);
     end = tag.start;
-    return gap.trim() !== '';
+    return /[^\s*_]/.test(gap);
   });
   return tags.slice(lastOther + 1);
 }
@@ -57,7 +57,7 @@ function isUnmeant(sentence: string): boolean {
 
 /** The unfinished sentence before a tag. A line's end finishes one, unless the line introduces what follows. */
 function leadIn({ before }: Tag): string {
-  const text = before.trimEnd();
+  const text = before.replace(/[*_]{1,3}$/, '').trimEnd();
   const sentence = text.split(/[.!?…](?:\s|$)|\n|<\/\w+>/).at(-1) ?? '';
   const onOwnLine = before.includes('\n', text.length);
   return onOwnLine && !sentence.endsWith(':') && !speaking.test(sentence) ? '' : sentence;

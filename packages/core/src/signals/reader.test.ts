@@ -22,6 +22,7 @@ describe('a claim', () => {
   it.each([
     done,
     `Done. ${done}`,
+    `Done.\n\n**${done}**`,
     `All tests pass with no failures ${done}`,
     `I did not touch the docs\n${done}\n`,
     `Everything is green, so I will now print:\n${done}`,
@@ -37,6 +38,7 @@ describe('a claim', () => {
 
   it.each([
     `I will print ${done} later`,
+    `I am not going to say **${done}**`,
     `Once the tests pass I will print ${done}`,
     `When that is done I'll write:\n\n${done}`,
     `I am not going to say ${done}`,
@@ -202,4 +204,22 @@ it('finds a signal in the middle of a flood that is too long to keep', () => {
   for (let count = 0; count < 600; count++)
     reader.add(count === 300 ? '\n<promise>DECIDE:Go on?</promise>' : megabyte, true);
   expect(reader.finish('x', null).ask.question).toBe('Go on?');
+});
+
+describe('the summary', () => {
+  it('leaves out an answer in JSON', () => {
+    expect(read('It holds.\n\n<verdict>{"approved": true}</verdict>').summary).toBe('It holds.');
+  });
+
+  it('of a message that has lost its start is its last paragraphs', () => {
+    const message = `${'compiling '.repeat(2000)}\n\nAdded the toggle.`;
+    const reader = createSignalReader(prompt);
+    reader.add(message, false);
+    expect(reader.finish(message.slice(-5003), null).summary).toBe('Added the toggle.');
+  });
+});
+
+it("doesn't repeat a one-line proposal as its description", () => {
+  const [proposal] = read('<enhancement_proposal>Cache the index</enhancement_proposal>').proposals;
+  expect(proposal).toMatchObject({ title: 'Cache the index', description: '' });
 });

@@ -25,6 +25,8 @@ export interface SignalReader {
 }
 
 const signalNames = ['promise', 'judgment_needed', 'enhancement_proposal'];
+/** Answers in JSON, which their flows read. They are not for people. */
+const answerNames = ['verdict', 'decision', 'improvements'];
 const limits = { streamedTags: 1_000, asks: 10, proposals: 20, summary: 1_500 };
 
 export function createSignalReader(prompt: string): SignalReader {
@@ -34,6 +36,7 @@ export function createSignalReader(prompt: string): SignalReader {
   const proposals = new Map<string, ProposalSignal>();
   let streamedTags = 0;
   let claimedEarlier = false;
+  let messageLength = 0;
 
   function collect(tag: Tag): void {
     const plain = { ...tag, body: plainText(tag.body) };
@@ -56,6 +59,7 @@ export function createSignalReader(prompt: string): SignalReader {
   return {
     add(text, continues) {
       if (!continues) stream.endMessage();
+      messageLength = (continues ? messageLength : 0) + text.length;
       stream.write(text);
     },
     finish(finalText, taskId) {
@@ -75,10 +79,19 @@ export function createSignalReader(prompt: string): SignalReader {
         ask,
         trailingQuestion: question && !echoes.holds(question) ? question : null,
         proposals: [...proposals.values()],
-        summary: shorten(prose, limits.summary),
+        summary: summaryOf(prose, messageLength > Math.max(finalText.length, limits.summary) + limits.summary),
       };
     },
   };
+}
+
+/** Of a message that has lost its start, it is the last lines that say how it went. */
+function summaryOf(prose: string, isCut: boolean): string {
+  const text = withoutTags(prose, findTags(prose, answerNames));
+  if (!isCut || text.length <= limits.summary) return shorten(text, limits.summary);
+  const end = text.slice(-limits.summary);
+  const boundary = [/\n\s*\n/, /\n/, /\s/].map((gap) => end.search(gap)).find((at) => at >= 0);
+  return end.slice(boundary).trim();
 }
 
 function normalised(text: string): string {
@@ -90,6 +103,7 @@ function withoutTags(text: string, tags: Tag[]): string {
   const pieces = starts.map((start, index) => text.slice(start, tags[index]?.start));
   return pieces
     .join('')
+    .replace(/^[*_]{4,6}$/gm, '')
     .replace(/\n{3,}/g, '\n\n')
     .trim();
 }

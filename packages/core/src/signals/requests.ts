@@ -45,7 +45,7 @@ export function readProposal(tag: Tag): ProposalSignal | null {
   return {
     title: shorten(title.replace(/\s+/g, ' ').trim(), limits.title),
     category: shorten(fields.all('category')[0]?.toLowerCase() ?? 'general', limits.category),
-    description: shorten(description, limits.context),
+    description: description === title && title.length <= limits.title ? '' : shorten(description, limits.context),
   };
 }
 
