@@ -54,6 +54,12 @@ export function namedPath(from: string, path: string | undefined): string | unde
 }
 
 export async function draftOf(daemon: Daemon, request: LoopRequest): Promise<Draft> {
+  const outline = await outlineOf(daemon, request);
+  return { ...outline, agent: await chooseAgent(outline.settings, outline.inspect) };
+}
+
+/** All but the choice of agent, which may have to wait for several CLIs. */
+export async function outlineOf(daemon: Daemon, request: LoopRequest): Promise<Omit<Draft, 'agent'>> {
   const [site, env] = await Promise.all([daemon.sites.at(request.path), request.env ?? loginEnvironment()]);
   const given = checkLayer(request.flags ?? {}, () => 'The flags');
   const flags = {
@@ -70,7 +76,7 @@ export async function draftOf(daemon: Daemon, request: LoopRequest): Promise<Dra
   );
   const reach = new Reach(daemon, site, env);
   const inspect = memoize((agent: AgentName) => adapters[agent].inspect(reach.agentContext(agent, settings)));
-  const [{ commit, tree }, agent] = await Promise.all([site.repository.head(), chooseAgent(settings, inspect)]);
+  const { commit, tree } = await site.repository.head();
   return {
     request,
     site,
@@ -81,13 +87,12 @@ export async function draftOf(daemon: Daemon, request: LoopRequest): Promise<Dra
     pending,
     head: { commit, tree },
     commands: await commandsAt(site, settings, tree),
-    agent,
     inspect,
   };
 }
 
 /** The first that is installed and logged in; failing that, the one that is nearest to ready. */
-async function chooseAgent({ agent, agentCommand }: Settings, inspect: Draft['inspect']): Promise<AgentName> {
+export async function chooseAgent({ agent, agentCommand }: Settings, inspect: Draft['inspect']): Promise<AgentName> {
   if (agent !== undefined) return agent;
   if (agentCommand !== undefined) return 'command';
   const installed: AgentName[] = [];
