@@ -8,7 +8,7 @@ const claim = '<promise>COMPLETE</promise>';
 
 async function say(line) {
   console.log(`${line}\n`);
-  await sleep(350);
+  await sleep(250);
 }
 
 async function write(path, code) {
@@ -22,6 +22,7 @@ function writeTest(name, exported, title, assertion) {
 }
 
 async function tip() {
+  await say('Adding `tip`, which works in whole cents.');
   await writeTest('tip', 'tip', 'tips in whole cents', 'assert.equal(tip(4000, 15), 600);');
   await write('src/tip.js', 'export const tip = (cents, percent) => Math.round((cents * percent) / 100);');
   await say(`Added \`tip\`, with a test.\n\n${claim}`);
@@ -29,6 +30,7 @@ async function tip() {
 
 async function split() {
   if (!prompt.includes('What ralphd found')) {
+    await say('Adding `split`, which shares a bill out.');
     await writeTest('split', 'split', 'loses no cent', 'assert.deepEqual(split(1000, 3), [334, 333, 333]);');
     await write(
       'src/split.js',
@@ -60,6 +62,7 @@ async function total() {
     );
     return;
   }
+  await say('Adding `roundedTotal`, now that the rounding is decided.');
   const [round, expected] = /near/i.test(answer) ? ['round', 4600] : ['ceil', 4700];
   await writeTest('total', 'roundedTotal', 'rounds to a dollar', `assert.equal(roundedTotal(4020, 15), ${expected});`);
   const sum = `Math.${round}((cents + tip(cents, percent)) / 100) * 100`;
@@ -71,7 +74,6 @@ async function total() {
 }
 
 const scenes = { 'TASK-1': tip, 'TASK-2': split, 'TASK-3': total };
-await say("*This is the demo's scripted agent. No model is running, and it costs nothing.*");
 await (
   scenes[process.env.RALPHD_TASK_ID] ?? (() => say('This scripted agent knows only the three tasks of the demo.'))
 )();
