@@ -43,6 +43,20 @@ test("a repository's settings widen nothing until they are approved, and a chang
   expect(await preflight.reds()).toEqual(['Run `sh probe.sh`']);
 });
 
+test('an agent command that waits for approval is the only red item', async () => {
+  const project = taskProject(['A'], { 'ralphd.yaml': 'agent: command\nagentCommand: my-agent' });
+
+  expect(await preflightOf(project, {}, {}).reds()).toEqual(['Use `my-agent` as the agent']);
+});
+
+test('the agent is found while the other probes run', async () => {
+  const bin = scratchFolder({ claude: '#!/bin/sh\nuntil [ -e "$0.probed" ]; do sleep 0.05; done; echo 9.9.9' });
+  const flags = { preflight: { probes: [{ name: 'mine', command: `touch ${bin}/claude.probed` }] } };
+  const { request } = preflightOf(taskProject(['A']), { PATH: `${bin}:${ralphd.env.PATH}` }, flags);
+
+  expect((await ralphd.api.runPreflight(request))[0].detail).toContain('claude 9.9.9');
+});
+
 test('one approval never stands in for another', async () => {
   const project = taskProject(['A'], {
     'package.json': JSON.stringify({ scripts: { 'env:validate': 'node -e 0' } }),

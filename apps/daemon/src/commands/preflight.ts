@@ -3,7 +3,7 @@ import { adapters } from '@ralphd/agents';
 import { type AgentName, combineAccess, type PreflightItem, UserError } from '@ralphd/contracts';
 import { runPreflight } from '@ralphd/preflight';
 import { diagnoseRepository } from '@ralphd/workspace';
-import { type Draft, draftOf } from './draft.ts';
+import { chooseAgent, type Draft, draftOf, outlineOf } from './draft.ts';
 import type { Daemon, Handlers } from './handlers.ts';
 
 /** A loop that didn't start, with the whole checklist. */
@@ -18,7 +18,10 @@ export class PreflightRefusal extends UserError {
   }
 }
 
-export async function checkBeforeLoop(daemon: Daemon, draft: Draft, fix = false): Promise<PreflightItem[]> {
+/** With no agent yet, it is chosen beside the other probes. */
+type Outline = Omit<Draft, 'agent'> & Partial<Pick<Draft, 'agent'>>;
+
+export async function checkBeforeLoop(daemon: Daemon, draft: Outline, fix = false): Promise<PreflightItem[]> {
   const { site, reach, settings, commands } = draft;
   const approvals = draft.pending.map(
     (grant): PreflightItem => ({
@@ -55,7 +58,10 @@ export async function checkBeforeLoop(daemon: Daemon, draft: Draft, fix = false)
   });
 }
 
-function checkAgents({ agent, settings, inspect }: Draft): Promise<PreflightItem[]> {
+async function checkAgents({ agent: chosen, settings, inspect, pending }: Outline): Promise<PreflightItem[]> {
+  // Until the program that settings name is approved, the agent that would be checked is the wrong one.
+  if (pending.some(({ key }) => /^(agent|\w+-program):/.test(key))) return [];
+  const agent = chosen ?? (await chooseAgent(settings, inspect));
   const needed = new Set([agent, ...Object.values(settings.roles).flatMap((role) => role.agent ?? [])]);
   const check = async (name: AgentName): Promise<PreflightItem> => {
     const { installed, loggedIn, version, payer, fix } = await inspect(name);
@@ -76,8 +82,8 @@ function checkAgents({ agent, settings, inspect }: Draft): Promise<PreflightItem
 export const preflightCommands = {
   async runPreflight(daemon, { fix, ...request }) {
     // Fixes change what the first round saw, so the answer comes from a second.
-    if (fix) await checkBeforeLoop(daemon, await draftOf(daemon, request), true);
-    return checkBeforeLoop(daemon, await draftOf(daemon, request));
+    if (fix) await checkBeforeLoop(daemon, await outlineOf(daemon, request), true);
+    return checkBeforeLoop(daemon, await outlineOf(daemon, request));
   },
 
   /** The native sandbox uses the login that the agent keeps on this machine. A container has its own. */
