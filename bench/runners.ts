@@ -28,7 +28,7 @@ export async function withDaemon<Result>(use: (ralphd: Ralphd) => Promise<Result
 }
 
 export function withAgent(ralphd: Ralphd, agent: StandIn): Record<string, string> {
-  return { ...ralphd.env, PATH: `${agent.folder}:${ralphd.env.PATH}` };
+  return { ...ralphd.env, PATH: `${agent.bin}:${ralphd.env.PATH}` };
 }
 
 const titled = ({ tasks }: Job): string =>
@@ -79,7 +79,7 @@ function runPeer(
   more: Record<string, string> = {},
 ): Promise<number> {
   const { path } = createRepository(files);
-  const env = { HOME: scratchFolder(), PATH: `${job.agent.folder}:/usr/local/bin:/usr/bin:/bin`, ...more };
+  const env = { HOME: scratchFolder(), PATH: `${job.agent.bin}:/usr/local/bin:/usr/bin:/bin`, ...more };
   const [command, ...args] = argv;
   return timed(async () => {
     const { stderr } = await execa(command, args, {

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder, writeFiles } from '@ralphd/testkit';
+import { scratchFolder } from '@ralphd/testkit';
 
 export interface Call {
   task: string;
@@ -11,6 +11,8 @@ export interface Call {
 /** The one scripted `claude` that every runner gets. It notes when it started and ended, in `folder`. */
 export interface StandIn {
   folder: string;
+  /** Holds the program, for PATH. The sandbox keeps an agent from writing there. */
+  bin: string;
   calls(): Call[];
 }
 
@@ -22,7 +24,7 @@ const result = `{"type":"result","subtype":"success","is_error":false,"result":"
 /** `work` is bash, with `$task` and `$here`. A peer names the task in its prompt; ralphy also needs the agent to commit. */
 export function standIn(work: string, files: Record<string, string> = {}): StandIn {
   const folder = scratchFolder(files);
-  writeFiles(folder, {
+  const bin = scratchFolder({
     claude: `#!/bin/bash
 start=$EPOCHREALTIME here='${folder}'
 case $1 in --version) echo '2.1.358 (Claude Code)'; exit;; auth) echo '{"loggedIn":true,"authMethod":"claude.ai"}'; exit;; esac
@@ -40,6 +42,7 @@ echo "$task $start $EPOCHREALTIME" >> "$here/calls"
   const log = join(folder, 'calls');
   return {
     folder,
+    bin,
     calls: () =>
       (existsSync(log) ? readFileSync(log, 'utf8').trim().split('\n') : []).map((line) => {
         const [task = '', start, end] = line.split(' ');
