@@ -24,7 +24,8 @@ export class CheckoutFiles {
   exact(path: string): string | null {
     const absolute = resolve(this.projectDir, path);
     const stats = statOf(absolute);
-    this.seen.set(absolute, stats.mark);
+    // The first mark stays, or a later read would hide an edit from `hasChanged`.
+    if (!this.seen.has(absolute)) this.seen.set(absolute, stats.mark);
     if (stats.size === null) return null;
     if (!this.named.includes(absolute) && !isInside(this.repositoryRoot, realpathSync(absolute))) return null;
     if (stats.size > largestFile)
