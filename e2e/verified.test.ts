@@ -153,6 +153,14 @@ describe('checks see what a clean checkout would, so they miss', () => {
     expect(landed).toEqual([]);
   });
 
+  test("what a check's own failed run left, though not what an earlier check built", async () => {
+    const checks = ['touch built.out', '[ ! -e code ] || [ -e left.out ] || { touch left.out; ls built.out; exit 1; }'];
+    const script = 'touch code; claim';
+    const { landed, agent } = await run(script, { checks, attempts: 2 }, withFiles({ '.gitignore': '*.out\n' }));
+    expect(landed).toEqual([]);
+    expect(agent.calls()[1].prompt).toMatch(/^built\.out$/m);
+  });
+
   test('a dependency that was patched by hand, while an untouched one is installed once and never lands', async () => {
     const counter = join(scratchFolder(), 'set-ups');
     const setup = `echo $RALPHD_LANE >> ${counter}; mkdir -p node_modules/lib; echo old > node_modules/lib/index.js`;

@@ -40,13 +40,14 @@ export async function runChecks(context: StepContext, revision: Revision, ownChe
         results.push({ ...pass, name: check.name, cached: true });
         continue;
       }
+      const built = strays ? await lane.files.ignored() : [];
       if (!strays) {
         await lane.checkOut(revision.tree, revision, 'check');
         strays = await setStraysAside(lane, workplace.loop.settings);
       }
       const setupFailure = prepared ? null : await prepareLane(context, revision.tree, revision, 'check');
       if (setupFailure) return { checks, results: [setupFailure], setupFailed: true };
-      const result = mentioning(strays, await judgeBy(context, check, revision));
+      const result = mentioning(strays, await judgeBy(context, check, revision, built));
       // What a formatter would change in other files must not be what the remaining checks see.
       prepared = !check.formats;
       results.push(result);
@@ -84,8 +85,16 @@ export function blocks(result: CheckResult): boolean {
   return isRed(result) && !result.tolerated;
 }
 
-/** A failure is run once more, and a pass then is flaky. Only then does it matter whether the branch was red too. */
-async function judgeBy(context: StepContext, check: RunnableCheck, revision: Revision): Promise<CheckResult> {
+/**
+ * A failure is run once more, and a pass then is flaky. Only then does it matter whether the branch was red too.
+ * `built` are the ignored files of earlier checks. What the failed run itself left must not help the second.
+ */
+async function judgeBy(
+  context: StepContext,
+  check: RunnableCheck,
+  revision: Revision,
+  built: string[],
+): Promise<CheckResult> {
   const { workplace, lane, task } = context;
   const run = () =>
     workplace.inCheckSlot(() => {
@@ -106,8 +115,12 @@ async function judgeBy(context: StepContext, check: RunnableCheck, revision: Rev
   if (tolerates(first)) return { ...first, tolerated: true };
   // A missing program often means that the agent cleaned the dependencies away.
   if (first.status === 'could-not-run') await lane.forgetSetup();
-  await prepareLane(context, revision.tree, revision, 'check');
-  const { timedOut: _, ...second } = timedOut ? { ...first, timedOut } : await run();
+  const runAgain = async () => {
+    const leftovers = await setStraysAside(lane, workplace.loop.settings, built);
+    await prepareLane(context, revision.tree, revision, 'check');
+    return run().finally(leftovers.putBack);
+  };
+  const { timedOut: _, ...second } = timedOut ? { ...first, timedOut } : await runAgain();
   if (!isRed(second)) return { ...second, flaky: true };
   if (task.kind !== 'chore') await baselineKnown(context);
   return { ...second, tolerated: tolerates(second) };

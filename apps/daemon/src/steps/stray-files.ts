@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Settings } from '@ralphd/contracts';
+import { difference } from 'es-toolkit';
 import { execa } from 'execa';
 import type { LoopLane } from '../workplace/loop-lane.ts';
 
@@ -18,10 +19,10 @@ export interface Strays {
 }
 
 /** Takes the stray files out of the lane. Dependencies that were changed by hand go too, and set-up must run again. */
-export async function setStraysAside(lane: LoopLane, { setup }: Settings): Promise<Strays> {
+export async function setStraysAside(lane: LoopLane, { setup }: Settings, spared: string[] = []): Promise<Strays> {
   const made = madeBySetup(lane);
   const paths: string[] = [];
-  for (const entry of await lane.files.ignored()) {
+  for (const entry of difference(await lane.files.ignored(), spared)) {
     const name = entry.endsWith('/') ? basename(entry) : '';
     const isInstalled = dependencies.test(name);
     // Where set-up is turned off, only the agent can install anything.
