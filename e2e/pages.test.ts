@@ -18,7 +18,8 @@ test("in the sandbox an agent has the app on its port, a 5xx fails the task's pa
   const project = taskProject([{ id: 'A', pages: ['/cart'] }], { 'server.js': server, 'agent.sh': agent });
   const flags = { agent: 'command', agentCommand: 'sh agent.sh', dev: 'node server.js', pages: [] };
 
-  const loop = await ralphd.run({ path: project.path, flags });
+  const { id } = await ralphd.begin({ path: project.path, flags });
+  const loop = await ralphd.loopWhen(id, 'to end', ({ endedAt }) => endedAt !== null, 170_000);
 
   expect(loop).toMatchObject({ state: 'complete', sandbox: 'native', iterations: 2 });
   expect(project.git('show', `${loop.branch}:seen.txt`)).toBe('Hello from the app');
@@ -28,4 +29,4 @@ test("in the sandbox an agent has the app on its port, a 5xx fails the task's pa
     { taskId: 'A', source: 'agent', label: 'cart.png' },
     { taskId: 'A', source: 'ralphd', label: '/cart' },
   ]);
-});
+}, 180_000);

@@ -10,6 +10,15 @@ const serveTimeoutMs = 90_000;
 const request = JSON.parse(process.argv[2] ?? '') as PageCheckRequest;
 const origin = `http://localhost:${process.env.PORT}`;
 
+/** Only pages use the sandbox's proxy. The browser's own calls home would fill the inbox with refused hosts. */
+const proxyUrl = process.env.HTTPS_PROXY ? new URL(process.env.HTTPS_PROXY) : undefined;
+const proxy = proxyUrl && {
+  server: `${proxyUrl.protocol}//${proxyUrl.host}`,
+  username: decodeURIComponent(proxyUrl.username),
+  password: decodeURIComponent(proxyUrl.password),
+  bypass: 'localhost,127.0.0.1,[::1]',
+};
+
 /** The launcher ends the server with everything else that this process started. */
 async function serve(): Promise<void> {
   const server = spawn('sh', ['-c', request.dev], {
@@ -19,14 +28,16 @@ async function serve(): Promise<void> {
   for (const deadline = Date.now() + serveTimeoutMs; Date.now() < deadline; await sleep(100)) {
     const signal = AbortSignal.timeout(serveTimeoutMs);
     if (await fetch(origin, { method: 'HEAD', redirect: 'manual', signal }).catch(() => null)) return;
-    if (server.exitCode)
-      throw new Error(`\`${request.dev}\` exited with ${server.exitCode} before it served anything.`);
+    if (server.exitCode || server.signalCode)
+      throw new Error(
+        `\`${request.dev}\` exited with ${server.exitCode ?? server.signalCode} before it served anything.`,
+      );
   }
   throw new Error(`\`${request.dev}\` did not serve $PORT within ${serveTimeoutMs / 1000} s.`);
 }
 
 async function visit(browser: Browser, path: string): Promise<PageReport> {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  const page = await browser.newPage({ proxy, viewport: { width: 1280, height: 800 } });
   const faults: string[] = [];
   page.on('pageerror', (error) => faults.push(`page error: ${error.stack ?? error.message}`));
   page.on('response', (response) => {
@@ -49,7 +60,10 @@ async function visit(browser: Browser, path: string): Promise<PageReport> {
 
 try {
   const { chromium } = createRequire(import.meta.url)(request.playwright) as typeof import('playwright-core');
-  const [browser] = await Promise.all([chromium.launch({ executablePath: request.browser }), serve()]);
+  const [browser] = await Promise.all([
+    chromium.launch({ executablePath: request.browser, args: proxy ? ['--no-proxy-server'] : [] }),
+    serve(),
+  ]);
   const reports: PageReport[] = [];
   for (const path of request.pages) reports.push(await visit(browser, path));
   await browser.close();
