@@ -4,6 +4,7 @@ import type {
   AgentName,
   AgentSettings,
   Environment,
+  McpServerConfig,
   Tier,
   Tokens,
   TranscriptEntry,
@@ -18,6 +19,8 @@ export interface AgentContext {
   cwd?: string;
   /** The `command` agent's shell command. */
   agentCommand?: string;
+  /** The project's own, whichever tool's file lists them. */
+  mcpServers?: McpServerConfig[];
   /** Set to run the vendor's SDK: the bundled `sdk-runner.js`, and the folders to look for the SDK from. */
   sdk?: { runner: string; searchFrom: string[] };
 }

@@ -41,7 +41,7 @@ export const gemini = cliAdapter({
       ],
       env: {
         ...thinkingVariables(request, model),
-        GEMINI_CLI_HOME: sessionHome(request.env),
+        GEMINI_CLI_HOME: sessionHome(request),
         // Unlike --skip-trust, this is known before the project's settings, skills and MCP servers are loaded.
         GEMINI_CLI_TRUST_WORKSPACE: 'true',
         // Moves its state away from its settings, to .cache/.gemini, and keeps it from starting a sandbox of its own.

@@ -1,10 +1,12 @@
+import { createHash } from 'node:crypto';
 import { mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Access, Environment } from '@ralphd/contracts';
+import type { Access } from '@ralphd/contracts';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import type { AgentContext } from '../adapter.ts';
 import { readConfigFile } from '../launch/config-file.ts';
+import { mcpSettings } from '../launch/mcp-servers.ts';
 import { sharedSkillsAccess, stateAccess } from '../launch/state-folder.ts';
 import { authMethod, geminiHome } from './account.ts';
 import { thinkingOverrides } from './thinking.ts';
@@ -13,34 +15,41 @@ const Section = z.looseObject({}).optional();
 const UserSettings = z.looseObject({
   general: Section,
   privacy: Section,
+  mcpServers: Section,
   security: z.looseObject({ auth: Section }).optional(),
   modelConfigs: z.looseObject({ customOverrides: z.array(z.unknown()).optional() }).optional(),
 });
 
 const logins = ['oauth_creds.json', 'gemini-credentials.json'];
 const linked = ['GEMINI.md', '.env', 'extensions', 'skills', 'commands', 'agents', 'policies', 'hooks'];
-const state = 'ralphd/.cache/.gemini';
-const layout = { state: [state], files: logins, settings: ['settings.json', ...linked, `${state}/tmp/bin`] };
+
+/** Each set of MCP servers has a home of its own, so that no project gets another's. */
+function homeName({ mcpServers = [] }: AgentContext): string {
+  if (mcpServers.length === 0) return 'ralphd';
+  return `ralphd/${createHash('sha256').update(JSON.stringify(mcpServers)).digest('hex').slice(0, 12)}`;
+}
 
 /**
  * Gemini has no flag for a session's settings. So sessions get a home of their own, which holds the user's settings
  * with ours added, and links to the rest of theirs.
  */
-export function sessionHome(env: Environment): string {
-  return join(geminiHome(env), '.gemini/ralphd');
+export function sessionHome(context: AgentContext): string {
+  return join(geminiHome(context.env), '.gemini', homeName(context));
 }
 
 export async function folders(context: AgentContext): Promise<Partial<Access>[]> {
   const { env } = context;
   const userFolder = join(geminiHome(env), '.gemini');
-  const folder = join(sessionHome(env), '.gemini');
+  const folder = join(sessionHome(context), '.gemini');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   link(userFolder, folder, [...logins, ...linked, 'trusted_hooks.json', 'acknowledgments']);
-  link(geminiHome(env), sessionHome(env), ['.agents']);
+  link(geminiHome(env), sessionHome(context), ['.agents']);
   // Another lane's CLI may be reading it.
   const draft = join(folder, `settings.${process.pid}.json`);
   writeFileSync(draft, JSON.stringify(sessionSettings(context, userFolder), null, 2), { mode: 0o600 });
   renameSync(draft, join(folder, 'settings.json'));
+  const state = `${homeName(context)}/.cache/.gemini`;
+  const layout = { state: [state], files: logins, settings: ['settings.json', ...linked, `${state}/tmp/bin`] };
   return Promise.all([stateAccess(userFolder, layout, env), sharedSkillsAccess(env)]);
 }
 
@@ -59,6 +68,7 @@ function sessionSettings(context: AgentContext, userFolder: string): object {
   const customOverrides = [...(user.modelConfigs?.customOverrides ?? []), ...thinkingOverrides];
   return {
     ...user,
+    mcpServers: { ...user.mcpServers, ...mcpSettings(context.mcpServers ?? []) },
     // Retries show only on stderr, so a long run of them would look like a hang. The loop backs off instead.
     general: { maxAttempts: 3, ...user.general, enableAutoUpdate: false, enableAutoUpdateNotification: false },
     privacy: { ...user.privacy, usageStatisticsEnabled: false },

@@ -3,6 +3,7 @@ import type { AgentAdapter, AgentContext, AgentStatus, Invocation, SessionReques
 import { locateSdk, sdkAccess, sdkInvocation } from '../sdk/launch.ts';
 import type { Account } from './account.ts';
 import { askCli } from './ask-cli.ts';
+import { offerMcpServers } from './mcp-servers.ts';
 import { chooseModel } from './model.ts';
 import { findExecutable, installAccess } from './paths.ts';
 
@@ -48,10 +49,12 @@ export function cliAdapter(cli: Cli): AgentAdapter {
       const access = combineAccess({ env: cli.variables(env) }, account.access, install, ...folders, sdk);
       return { ...access, payer: account.payer };
     },
-    invocation(request) {
+    invocation(given) {
+      const mcp = offerMcpServers(name, given);
+      const request = { ...given, args: [...mcp.args, ...given.args] };
       const chosen = chooseModel(name, request);
       const { args, env = {}, files = [], model = chosen } = cli.session(request, chosen);
-      const invocation = { argv: [commandOf(cli, request), ...args], env, files, model };
+      const invocation = { argv: [commandOf(cli, request), ...args], env, files: [...mcp.files, ...files], model };
       return sdkInvocation(name, request, invocation, () => cli.sdkArguments?.(request) ?? []) ?? invocation;
     },
     loginCommand: (context) => [commandOf(cli, context), ...cli.loginArguments],
