@@ -5,3 +5,4 @@ export * from './repository.ts';
 export * from './scratch.ts';
 export type { ModelRequest, Script, ScriptedFailure, Step } from './scripted-model/script.ts';
 export * from './scripted-model/server.ts';
+export { type Dice, seededDice } from './seeded.ts';
