@@ -63,7 +63,7 @@ export const loopCommands = {
     return noteView({ note, number: null });
   },
 
-  async removeLoop({ store, sites, steps, folders, workplaces }, { loopId, force }) {
+  async removeLoop({ store, engine, sites, steps, folders, workplaces }, { loopId, force }) {
     const { id, state, projectId, branch, head, landings } = store.loops.get(loopId);
     if (!hasEnded(state))
       throw new UserError(
@@ -84,6 +84,7 @@ export const loopCommands = {
         'conflict',
       );
     }
+    await engine.interrupt(id);
     await steps.release(id).catch(() => {});
     const shared = store.loops
       .list({ projectId, limit: 1000 })

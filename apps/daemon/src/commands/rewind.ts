@@ -29,11 +29,18 @@ export const rewindCommands = {
         await branch.reconcile();
         const head = target ? store.iterations.get(target.id).head : base;
         const undone = await landingsAfter(workplace, head.commit);
-        const work = target ? await unlandedWorkOf(workplace, target) : null;
+        const redone = await landingsBroughtBack(workplace, head.commit);
+        const work =
+          target && !redone.some(({ id }) => id === target.id) ? await unlandedWorkOf(workplace, target) : null;
         await site.repository.keep(branch.ownRef(`rewound/${branch.head.commit}`), branch.head.commit);
+        for (const landing of undone)
+          await site.repository.keep(branch.ownRef(`undone/${landing.number}`), landing.head.commit);
         if (!(await branch.moveTo(head)))
           throw new UserError(`${branch.name} moved during the rewind.`, 'Try again.', 'conflict');
-        store.transaction(() => resetTasks(workplace, target, undone, work));
+        store.transaction(() => {
+          resetTasks(workplace, target, undone, work);
+          restoreLandings(workplace, redone);
+        });
       });
       await controls.copies.forget();
       await controls.refresh(true);
@@ -51,6 +58,39 @@ async function landingsAfter({ services, site, loopId }: Workplace, commit: stri
     undone.push(landing);
   }
   return undone;
+}
+
+/** A rewind to an iteration that an earlier rewind undid goes forward again. */
+async function landingsBroughtBack(
+  { services, site, branch, loop }: Workplace,
+  commit: string,
+): Promise<IterationRow[]> {
+  if (await site.repository.isAncestor(commit, branch.head.commit)) return [];
+  const redone: IterationRow[] = [];
+  for (const iteration of services.store.iterations.list({ loopId: loop.id, limit: loop.iterations })) {
+    const landing =
+      iteration.result === 'kept' && (await site.repository.resolve(branch.ownRef(`undone/${iteration.number}`)));
+    if (landing && (await site.repository.isAncestor(landing.commit, commit))) redone.push(iteration);
+  }
+  return redone;
+}
+
+function restoreLandings({ services: { store }, loop }: Workplace, redone: IterationRow[]): void {
+  if (redone.length === 0) return;
+  for (const { id, taskId, head } of redone) {
+    store.iterations.update(id, { result: 'landed', commit: head.commit });
+    const task = store.tasks.find(loop.id, taskId);
+    if (!task?.shown) continue;
+    store.tasks.update(loop.id, taskId, { status: 'done', commit: head.commit, work: null });
+    if (task.proposalId !== null) store.proposals.setStatus(task.proposalId, 'applied');
+  }
+  store.tasks.recount(loop.id);
+  store.loops.update(loop.id, { landings: loop.landings + redone.length, unmerged: true });
+  store.events.add(loop.id, {
+    topic: 'landing',
+    level: 'info',
+    text: `${plural(redone.length, 'landing')} brought back.`,
+  });
 }
 
 async function unlandedWorkOf(

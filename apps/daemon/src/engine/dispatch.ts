@@ -52,7 +52,14 @@ export function dispatch(
     busy.add(lane);
     if (lane !== surveyLane) free.splice(free.indexOf(lane), 1);
     store.tasks.update(loop.id, task.id, { status: 'running', lane });
-    result.starts.push({ loopId: loop.id, taskId: task.id, step, lane, agent });
+    result.starts.push({
+      loopId: loop.id,
+      taskId: task.id,
+      step,
+      lane,
+      agent,
+      failuresBefore: loop.backOff?.failures ?? 0,
+    });
   }
   if (spentIterations !== loop.spentIterations) store.loops.update(loop.id, { spentIterations });
   return result;

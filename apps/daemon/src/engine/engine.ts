@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '@ralphd/contracts';
 import type { Standing } from '@ralphd/core';
 import type { Store } from '../store/index.ts';
+import type { Disk } from './disk.ts';
 import { limitsFor } from './loop-view.ts';
 import { recordResult } from './record-result.ts';
 import { keyOf, type Start, type StepControl, type StepResult } from './start.ts';
@@ -26,17 +27,24 @@ interface Running {
 /** Timers don't count the time that a laptop sleeps, so a long wait is many short ones against the wall clock. */
 const heartbeatMs = 3000;
 
+const diskFull: StepResult = { kind: 'fault', message: 'The disk is full.', fatal: false };
+
+/** An agent or a check that couldn't write its files says nothing about the task. */
+const spoiltByFullDisk: StepResult['kind'][] = ['worked', 'red', 'setup-failed', 'refused', 'fault'];
+
 /** Commands, finished steps and timers all come in through `apply`. */
 export class Engine {
   private readonly running = new Map<string, Running>();
   /** Per live loop: its next wake, and since when its working time is uncounted. */
   private readonly clocks = new Map<string, { timer: NodeJS.Timeout; since: number | null }>();
-  private readonly suspended = new Set<string>();
+  /** Per suspended loop: how many callers are keeping it so. */
+  private readonly suspended = new Map<string, number>();
   private closing = false;
 
   constructor(
     private readonly store: Store,
     private readonly steps: Steps,
+    private readonly disk: Disk,
   ) {}
 
   /** Makes a change and ticks the loop in one transaction. Steps start and end only after it has committed. */
@@ -68,12 +76,14 @@ export class Engine {
 
   /** Interrupts a loop's steps, or some of them, and starts none until `work` is done. */
   async suspend(loopId: string, work: () => Promise<void>, chosen?: (start: Start) => boolean): Promise<void> {
-    this.suspended.add(loopId);
+    this.suspended.set(loopId, (this.suspended.get(loopId) ?? 0) + 1);
     try {
       await this.interrupt(loopId, chosen);
       await work();
     } finally {
-      this.suspended.delete(loopId);
+      const others = (this.suspended.get(loopId) ?? 1) - 1;
+      if (others > 0) this.suspended.set(loopId, others);
+      else this.suspended.delete(loopId);
       this.apply(loopId);
     }
   }
@@ -111,16 +121,17 @@ export class Engine {
       start,
       abort,
       done: Promise.resolve(earlier)
-        .then(() => this.steps.run(start, control))
+        .then(() => (this.disk.isFull() ? diskFull : this.steps.run(start, control)))
         .then((result) => this.finish(start, result))
         .finally(() => this.running.get(key) === running && this.running.delete(key)),
     };
     this.running.set(key, running);
   }
 
-  /** On a full disk the result waits here until it can be written. */
-  private async finish(start: Start, result: StepResult): Promise<void> {
+  /** A result that can't be written waits here until it can. */
+  private async finish(start: Start, given: StepResult): Promise<void> {
     for (;;) {
+      const result = this.disk.isFull() && spoiltByFullDisk.includes(given.kind) ? diskFull : given;
       try {
         return this.apply(start.loopId, () => recordResult(this.store, start, result, Date.now()));
       } catch (error) {
@@ -157,6 +168,7 @@ export class Engine {
   }
 
   private async beat(loopId: string): Promise<void> {
+    if (this.disk.isFull()) await this.interrupt(loopId, ({ step }) => step.kind === 'agent');
     await this.steps.look(loopId).catch(report);
     if (this.closing || !this.clocks.has(loopId)) return;
     try {

@@ -38,14 +38,12 @@ export function limitReached(loop: LoopRow): ReachedLimit | null {
   return reachedLimit(loop, limitsFor(loop), strategies[loop.strategy].stallLimit(loop.settings));
 }
 
-/** Whether the facts bear out an agent that says there is nothing left to do. */
-export function isFinished(store: Store, loop: LoopRow): boolean {
+/** What speaks against an agent that says there is nothing left to do. Null if the facts bear it out. */
+export function workLeft(store: Store, loop: LoopRow): string | null {
   const { open, blocked, waiting, failed } = store.tasks.counts(loop.id);
-  const green = loop.verification === 'verified' || loop.verification === 'unchecked';
-  return (
-    green &&
-    open + blocked + waiting + failed === 0 &&
-    !store.tasks.hasWaiting(loop.id) &&
-    store.tasks.withUnlandedWork(loop.id).length === 0
-  );
+  if (store.tasks.withUnlandedWork(loop.id).length > 0) return 'Some work has not landed.';
+  if (loop.verification !== 'verified' && loop.verification !== 'unchecked') return 'The checks are not green.';
+  if (open + blocked + waiting + failed > 0) return 'Some tasks are not done.';
+  if (store.tasks.hasWaiting(loop.id)) return 'A judgment is open.';
+  return loop.landings > 0 || loop.unmerged ? null : 'Nothing has landed.';
 }

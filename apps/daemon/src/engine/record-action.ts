@@ -40,6 +40,8 @@ export function recordAction(store: Store, loop: LoopRow, action: Recorded): voi
     case 'annotate': {
       const { iterationId, summary, verdict } = action;
       store.iterations.update(iterationId, { summary, verdict });
+      if (verdict?.approved === false)
+        store.tallies.add(loop.projectId, 'failure', 1, 'The reviewer rejected the work');
       const text = summary ?? `The reviewer ${verdict?.approved ? 'approved' : 'did not approve'}. ${verdict?.reason}`;
       store.events.add(loop.id, { topic: 'iteration', level: 'info', iterationId, text: firstLine(text, 300) });
       return;

@@ -1,6 +1,7 @@
 import { describeError } from '@ralphd/contracts';
 import type { Store } from '../store/index.ts';
 import { requeue } from './record-result.ts';
+import { meetFault } from './setbacks.ts';
 
 /**
  * Picks up after a daemon that died: `reconcile` saves each loop's dirty lanes and squares it with git, and then
@@ -10,11 +11,9 @@ export async function recover(store: Store, reconcile: (loopId: string) => Promi
   for (const hold of store.holds.list()) store.holds.update(hold.id, { probe: null });
   await Promise.all(
     store.loops.live().map(async ({ id }) => {
-      await reconcile(id).catch((error: unknown) => {
-        const reason = `${describeError(error)} Nothing is lost: mend that, then resume the loop.`;
-        store.loops.update(id, { intent: { kind: 'pause', reason } });
-        store.events.add(id, { topic: 'loop', level: 'attention', text: reason });
-      });
+      await reconcile(id).catch((error: unknown) =>
+        meetFault(store, store.loops.get(id), { message: describeError(error), fatal: false }),
+      );
       store.transaction(() => {
         for (const task of store.tasks.withStatus(id, 'running')) requeue(store, task);
       });

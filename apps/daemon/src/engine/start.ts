@@ -9,6 +9,8 @@ export interface Start {
   lane: number;
   /** For an agent step: who does it, and on whose account. */
   agent: { choice: Choice; account: string } | null;
+  /** The loop's failures in a row when it started. Lanes that fail together count as one failure. */
+  failuresBefore: number;
 }
 
 /** A step that came to nothing. It runs again later, and costs its task no attempt and its loop no iteration. */

@@ -2,7 +2,7 @@ import { hasEnded } from '@ralphd/contracts';
 import { endedStanding, mustEnd, type Standing, standingOf, strategies } from '@ralphd/core';
 import type { LoopRow, Store } from '../store/index.ts';
 import { dispatch } from './dispatch.ts';
-import { isFinished, limitReached, viewOf } from './loop-view.ts';
+import { limitReached, viewOf, workLeft } from './loop-view.ts';
 import { recordAction } from './record-action.ts';
 import type { Start } from './start.ts';
 
@@ -45,7 +45,7 @@ export function tick(store: Store, loopId: string, now: number): Effects {
     working: steps.some((kind) => kind !== 'survey'),
     surveying: steps.includes('survey'),
     openJudgments,
-    isFinished: () => isFinished(store, loop),
+    workLeft: () => workLeft(store, loop),
   });
   const ends = running.filter(({ step }) => mustEnd(step, loop.intent, limit)).map(({ id }) => id);
   return conclude(store, loop, standing, starts, ends, now);
@@ -63,8 +63,10 @@ function conclude(
   const { state, reason, resumesAt, exitCode } = standing;
   if (state !== loop.state || reason !== loop.reason || resumesAt !== loop.resumesAt || exitCode !== loop.exitCode) {
     store.loops.update(loop.id, { ...standing, endedAt: ended ? now : null });
-    // A judgment or a hold has told the person already.
-    const level = ended ? 'attention' : state === 'paused' || state === 'stopping' ? 'info' : 'quiet';
+    // A judgment or a hold has told the person already; and a resume that finds nothing to do is no news.
+    const justResumed = loop.state === 'paused' && loop.intent.kind === 'run';
+    const shown = ended || state === 'paused' || state === 'stopping';
+    const level = ended && !justResumed ? 'attention' : shown ? 'info' : 'quiet';
     store.events.add(loop.id, { topic: 'loop', level, text: `The loop is ${state}. ${reason}`.trim() });
   }
   return { starts, ends, standing: ended ? null : standing };

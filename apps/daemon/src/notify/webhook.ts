@@ -3,11 +3,10 @@ import { escapeMarkup, type Message } from './message.ts';
 const timeoutMs = 10_000;
 
 /** ntfy takes a plain body. Everything else gets one JSON object with Slack's fields, Discord's, and plain ones. */
-export function webhookRequest(
-  url: string,
+function webhookRequest(
+  target: URL,
   { title, text, url: link }: Message,
 ): { url: string; headers: Record<string, string>; body: string } {
-  const target = new URL(url);
   if (/(^|[.-])ntfy[.-]/.test(`${target.hostname}.`)) {
     target.searchParams.set('title', title);
     target.searchParams.set('click', link);
@@ -19,13 +18,17 @@ export function webhookRequest(
     ...{ text: `${escapeMarkup(`${title}\n${text}`)}\n${link}`, mrkdwn: false, unfurl_links: false },
     ...{ content: `${forDiscord.slice(0, 1700)}\n${link}`, allowed_mentions: { parse: [] }, flags: 4 },
   };
-  return { url, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
+  return { url: target.href, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
 }
 
 export async function postWebhook(webhook: string, message: Message): Promise<void> {
-  const { url, ...request } = webhookRequest(webhook, message);
+  const target = new URL(webhook);
+  // fetch refuses a URL that holds a password, and its error would put that URL in the log.
+  const login = decodeURIComponent(`${target.username}:${target.password}`);
+  const { url, headers, body } = webhookRequest(Object.assign(target, { username: '', password: '' }), message);
   const response = await fetch(url, {
-    ...request,
+    headers: { ...headers, ...(login !== ':' && { authorization: `Basic ${Buffer.from(login).toString('base64')}` }) },
+    body,
     method: 'POST',
     redirect: 'error',
     signal: AbortSignal.timeout(timeoutMs),

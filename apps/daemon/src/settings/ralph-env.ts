@@ -21,7 +21,7 @@ const keys: Record<string, [setting: string, read: (value: string) => unknown]> 
   RALPH_TOOL: ['agent', asWord],
   RALPH_MODEL_CAPABILITY: ['tier', asWord],
   RALPH_THINKING: ['thinking', asFlag],
-  RALPH_MEMORY_MAX: ['memoryMax', String],
+  RALPH_MEMORY_MAX: ['memoryMax', (value) => value.replace(/[kmgtpe]$/, (unit) => unit.toUpperCase())],
   RALPH_LOOP_MAX_LOGS: ['keepLogs', Number],
   ...Object.fromEntries(
     tools.flatMap((tool) => {
@@ -57,7 +57,7 @@ export function ralphEnvLayer(text: string): SettingsLayer | null {
   if (typeof switches !== 'boolean') {
     throw new UserError(`${ralphEnvFile}: RALPH_SWITCH_ON_EXHAUSTION is "${switching}".`, 'Set it to true or false.');
   }
-  if (switches) values.fallback = inTurnAfter(AgentName.safeParse(values.agent).data);
+  values.fallback = switches ? inTurnAfter(AgentName.safeParse(values.agent).data) : [];
 
   const keyOf = (path: PropertyKey[]): string =>
     Object.keys(keys).find((key) => keys[key]?.[0] === path.join('.')) ?? '';

@@ -7,6 +7,7 @@ import { writePrompt } from './briefing.ts';
 import type { StepContext } from './context.ts';
 import { closeIteration, openIteration } from './iteration-record.ts';
 import { countOpenListTasks, offerOwnChoice, readOwnChoice, readStopFile, stopFilesIn } from './lane-messages.ts';
+import { changesOnlyNotes } from './only-notes.ts';
 import { prepareLane } from './prepare-lane.ts';
 import { runAgent } from './run-agent.ts';
 import { startingPoint } from './saved-work.ts';
@@ -24,7 +25,7 @@ export async function agentStep(
   const { choice } = agent;
   const adapter = adapters[choice.agent];
   const { settings } = workplace.loop;
-  const agentContext = (await workplace.reach()).agentContext(choice.agent, settings, lane.cwd);
+  const agentContext = await (await workplace.reach()).sessionContext(choice.agent, settings, lane.cwd, step.writes);
 
   const start = await startingPoint(workplace, task.work);
   start.tree = await withDraftPlan(context, start.tree);
@@ -80,6 +81,7 @@ export async function agentStep(
       finalText: step.writes ? '' : run.state.finalText,
       todos: run.todos,
       changed: (taken ? taken.work : task.work) !== null,
+      onlyNotes: await changesOnlyNotes(workplace, taken ? taken.work : task.work),
       cutShort: ending.kind === 'cut-short' ? ending.cutShort : null,
       denials: run.state.denials,
       openListTasks,

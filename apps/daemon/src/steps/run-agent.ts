@@ -5,6 +5,7 @@ import { type Access, type AgentFailure, combineAccess } from '@ralphd/contracts
 import { type AgentStep, type Choice, createSignalReader, milliseconds, type Signals } from '@ralphd/core';
 import { isEqual } from 'es-toolkit';
 import { limitsFor } from '../engine/loop-view.ts';
+import { ralphEnvFile } from '../settings/ralph-env.ts';
 import type { Session } from '../store/index.ts';
 import { readEnd } from '../transcripts/log-file.ts';
 import { type StepContext, shownId } from './context.ts';
@@ -33,8 +34,7 @@ export interface AgentRun extends SessionResult {
 }
 
 /** A dev server is reachable only from inside the launch that started it, so the agent is started by the same shell. */
-const withDevServer =
-  'sh -c "$1" >"$TMPDIR/dev.log" 2>&1 </dev/null & echo $! >"$TMPDIR/dev.pid"; shift; exec "$@"';
+const withDevServer = 'sh -c "$1" >"$TMPDIR/dev.log" 2>&1 </dev/null & echo $! >"$TMPDIR/dev.pid"; shift; exec "$@"';
 
 /** One agent session, from its launch until nothing of it is left. */
 export async function runAgent(context: StepContext, request: AgentRequest): Promise<AgentRun> {
@@ -80,6 +80,8 @@ export async function runAgent(context: StepContext, request: AgentRequest): Pro
       RALPHD_TASK_ID: shownId(task) ?? '',
       RALPHD_ITERATION: String(iteration.number),
       RALPHD_LANE: lane.box.id,
+      // Prompts written for Santander's script find `.ralph/.env` through this.
+      RALPH_LOCAL_DIR: join(lane.cwd, dirname(ralphEnvFile)),
     },
     access: combineAccess(request.access, { protected: laneProtected ? [lane.box.lane] : [] }),
     agent: choice.agent,

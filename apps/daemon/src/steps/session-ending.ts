@@ -53,7 +53,7 @@ export function endingOf(run: AgentRun, { settings, agent, wasResumed, laneLost 
     case 'setup':
     case 'crash':
       if (wasResumed) return setback('interrupted', `The earlier session could not be resumed: ${message}`);
-      if (failure.kind === 'crash') return cutShort('crashed', `The agent crashed: ${message}`);
+      if (failure.kind === 'crash') return cutShort('crashed', `${name} crashed. ${message}`);
       return setback('crashed', message, {
         kind: 'fault',
         fatal: true,

@@ -84,7 +84,10 @@ export async function watchSession(session: SessionWatch): Promise<SessionResult
           position = lines.end;
           session.onOutput(progress.take(parser.read(lines.bytes.toString())));
           if (parser.state.doomed && !exit) end('doom');
-        } else if (exited) return { exit: exited, endedBy, todos: progress.todos, timeByActivity: progress.times() };
+        }
+        // An agent that opens `/dev/stdout` anew empties its log.
+        else if ((await log.size()) < position) position = 0;
+        else if (exited) return { exit: exited, endedBy, todos: progress.todos, timeByActivity: progress.times() };
         else await woken;
       }
     });

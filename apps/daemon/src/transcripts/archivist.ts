@@ -10,6 +10,7 @@ import { compressLog, readEnd } from './log-file.ts';
 import type { Transcripts } from './transcripts.ts';
 
 const longestReadableLog = 16 << 20;
+const retentionPeriodMs = 3_600_000;
 
 /** Sorts by time, and then by number. */
 export function readableLogPath(folders: Folders, { projectId, loopId, number, startedAt }: IterationRow): string {
@@ -25,6 +26,7 @@ export class Archivist {
   private working: Promise<void> = Promise.resolve();
   private closed = false;
   private retainedAt = 0;
+  private readonly hourly = setInterval(() => this.wake(), retentionPeriodMs).unref();
   private readonly wake = throttle(
     () => {
       this.working = this.working.then(() => this.catchUp()).catch(report);
@@ -45,6 +47,7 @@ export class Archivist {
 
   close(): void {
     this.closed = true;
+    clearInterval(this.hourly);
     this.wake.cancel();
   }
 
@@ -53,7 +56,7 @@ export class Archivist {
     for (let next = iterations.nextToCompress(0); next && !this.closed; next = iterations.nextToCompress(next.id)) {
       await this.putAway(next).catch(report);
     }
-    if (Date.now() - this.retainedAt > 3_600_000) await this.applyRetention();
+    if (Date.now() - this.retainedAt >= retentionPeriodMs) await this.applyRetention();
   }
 
   private async putAway(iteration: IterationRow): Promise<void> {

@@ -31,6 +31,16 @@ export async function readLines(log: LogFile, position: number, size: number, fi
   return { bytes: Buffer.concat([await log.read(position, startOfLongLine), remark]), end };
 }
 
+/** All of a log that has stopped growing, in pieces of whole lines. */
+export async function* allLines(log: LogFile): AsyncGenerator<Buffer> {
+  for (
+    let lines = await readLines(log, 0, scanSize, true);
+    lines;
+    lines = await readLines(log, lines.end, scanSize, true)
+  )
+    yield lines.bytes;
+}
+
 async function endOfLine(log: LogFile, from: number): Promise<number | null> {
   for (let position = from; ; position += scanSize) {
     const chunk = await log.read(position, scanSize);

@@ -7,6 +7,8 @@ import type { ReachedLimit } from './limits.ts';
 export type Intent =
   | { kind: 'run' }
   | { kind: 'pause'; reason: string }
+  /** A pause after a fault of the machine. Not even a check starts, since it would meet the same fault. */
+  | { kind: 'halt'; reason: string }
   | { kind: 'stop'; now: boolean; reason: string }
   /** An agent's `stop.md`. The loop is complete only if its work bears that out. */
   | { kind: 'agent-stop'; reason: string; openListTasks: number }
@@ -20,7 +22,7 @@ export interface Standing {
 }
 
 export function mayStart(step: Step, intent: Intent, limit: ReachedLimit | null): boolean {
-  if (mustEnd(step, intent, limit)) return false;
+  if (intent.kind === 'halt' || mustEnd(step, intent, limit)) return false;
   if (step.kind !== 'agent') return true;
   return !step.counts || (intent.kind === 'run' && limit === null);
 }
@@ -43,8 +45,8 @@ export interface Situation {
   hasReadyTask: boolean;
   obstacle: Obstacle | null;
   openJudgments: JudgmentKind[];
-  /** The head is green, and no task or work is left over. */
-  isFinished(): boolean;
+  /** Null if the head is green, and no task or work is left over. */
+  workLeft(): string | null;
 }
 
 function standing(
@@ -65,6 +67,7 @@ export function standingOf(situation: Situation): Standing {
   const { intent, limit, working, surveying, hasReadyTask, obstacle, openJudgments } = situation;
   switch (intent.kind) {
     case 'pause':
+    case 'halt':
       return standing(
         'paused',
         working ? `${intent.reason} The iteration in hand finishes first.` : intent.reason,
@@ -76,12 +79,12 @@ export function standingOf(situation: Situation): Standing {
       return working
         ? standing('stopping', intent.reason)
         : standing('incomplete', intent.reason, exitCodes.preflightFailed);
-    case 'agent-stop':
+    case 'agent-stop': {
       if (working || surveying) return standing('stopping', intent.reason);
-      return endedStanding(
-        intent.openListTasks === 0 && situation.isFinished() ? 'complete' : 'incomplete',
-        intent.reason,
-      );
+      const left =
+        intent.openListTasks > 0 ? `The list has ${plural(intent.openListTasks, 'open task')}.` : situation.workLeft();
+      return left ? endedStanding('incomplete', `${left} ${intent.reason}`) : endedStanding('complete', intent.reason);
+    }
     case 'run':
       if (working) return standing('running');
       if (limit && hasReadyTask) return endedStanding('incomplete', limit.reason);
