@@ -25,7 +25,9 @@ test("in the sandbox an agent has the app on its port, a 5xx fails the task's pa
   expect(project.git('show', `${loop.branch}:seen.txt`)).toBe('Hello from the app');
   expect(project.git('ls-tree', '--name-only', loop.branch)).not.toMatch(/broken|\.agent/);
   const shots = await ralphd.api.listScreenshots({ loopId: loop.id });
-  expect(shots.slice(-2)).toMatchObject([
+  expect(shots).toMatchObject([
+    { taskId: 'A', source: 'agent', label: 'cart.png' },
+    { taskId: 'A', source: 'ralphd', label: '/cart' },
     { taskId: 'A', source: 'agent', label: 'cart.png' },
     { taskId: 'A', source: 'ralphd', label: '/cart' },
   ]);

@@ -26,13 +26,17 @@ export async function pagesCheck({ workplace, task }: StepContext, dev: string |
   const pages = [...new Set([...settings.pages, ...task.spec.pages])];
   if (browser === null || pages.length === 0) return null;
   const check = { name: pagesCheckName, command: `open ${pages.join(' ')} served by: ${dev}`, formats: false };
-  return { ...check, run: (context) => openPages(context, check, { dev, pages, mustExist: task.spec.pages, browser }) };
+  const request = { dev, pages, mustExist: task.spec.pages, browser };
+  // A failed check is run twice, and one picture of the same sight is enough.
+  const kept = new Set<string>();
+  return { ...check, run: (context) => openPages(context, check, request, kept) };
 }
 
 async function openPages(
   context: StepContext,
   check: Check,
   request: Omit<PageCheckRequest, 'playwright' | 'reportFile'>,
+  kept: Set<string>,
 ): Promise<CommandResult> {
   const { workplace, lane, task } = context;
   const script = workplace.services.folders.bundle('page-check');
@@ -52,14 +56,15 @@ async function openPages(
   });
   const reports = await takeReports(reportFile);
   for (const { path, image } of reports) {
-    if (image)
-      await keepScreenshot(context, {
-        label: path,
-        source: 'ralphd',
-        iterationId: task.iterationId,
-        image: Buffer.from(image, 'base64'),
-        extension: '.png',
-      });
+    if (!image || kept.has(path + image)) continue;
+    kept.add(path + image);
+    await keepScreenshot(context, {
+      label: path,
+      source: 'ralphd',
+      iterationId: task.iterationId,
+      image: Buffer.from(image, 'base64'),
+      extension: '.png',
+    });
   }
   const failed = reports.filter(({ faults }) => faults.length > 0);
   if (result.status === 'passed' || failed.length === 0) return { ...result, failingTests: [] };
