@@ -27,6 +27,9 @@ export function close(view: LoopView): Action[] {
   if (view.settings.release.deploy && view.landings > 0 && !view.unmerged && !view.has(`release-${at}`)) {
     return startRelease(`release-${at}`, view);
   }
+  if (view.has(`mend-release-${at}`)) {
+    return [{ type: 'end', state: 'incomplete', reason: 'The release failed, and nothing was changed to mend it.' }];
+  }
   const reason = view.verification === 'verified' ? 'The checks are green.' : 'Unchecked: the project has no check.';
   return [{ type: 'end', state: 'complete', reason }];
 }

@@ -34,7 +34,10 @@ export async function mergeIntoCheckout(project: Project, request: MergeRequest)
     return { status: 'up-to-date', branch, commit: head.commit };
   }
 
-  const adopted = await findAdopted(project, theirs.tree, request.adopted);
+  // A list may have thousands of files, of which one landing changes few.
+  const differing = new Set((await project.trees.changes(head.tree, theirs.tree)).map(({ path }) => path));
+  const offered = request.adopted.filter(({ path }) => differing.has(path));
+  const adopted = await findAdopted(project, theirs.tree, offered);
   let target = theirs;
   if (!(await isAncestor(project, head.commit, theirs.commit))) {
     if (!(await project.git.agrees(['merge-base', head.commit, theirs.commit]))) {
