@@ -32,10 +32,9 @@ export async function prepareLane(
   context.show({ activity: 'setting up', preview: setup.command });
   await lane.forgetSetup();
   const command = { name: 'set-up', command: setup.command, formats: false };
-  const env = { RALPHD_LANE: lane.box.id };
   const noteWhatItMade = await watchSetup(lane);
-  const first = await runCommand(context, command, { env });
-  const result = first.status === 'passed' || first.timedOut ? first : await runCommand(context, command, { env });
+  const first = await runCommand(context, command);
+  const result = first.status === 'passed' || first.timedOut ? first : await runCommand(context, command);
   await noteWhatItMade();
   await setAsideLeftFiles(context, tree);
   await lane.checkOut(tree, head, reader);
@@ -59,11 +58,7 @@ export async function removeLane({ workplace, lane }: Pick<LaneContext, 'workpla
   const { teardown, checkTimeout } = workplace.loop.settings;
   if (teardown && existsSync(lane.cwd)) {
     const context = { workplace, lane, signal: AbortSignal.timeout(milliseconds(checkTimeout)), show: () => {} };
-    const result = await runCommand(
-      context,
-      { name: 'teardown', command: teardown, formats: false },
-      { env: { RALPHD_LANE: lane.box.id } },
-    );
+    const result = await runCommand(context, { name: 'teardown', command: teardown, formats: false });
     if (result.status !== 'passed')
       workplace.services.store.events.add(workplace.loopId, {
         topic: 'check',

@@ -29,7 +29,7 @@ export async function runCommand(
   mkdirSync(dirname(log), { recursive: true });
   const began = performance.now();
   // CI keeps test runners out of watch mode.
-  const env = { CI: 'true', NO_COLOR: '1', ...process.env };
+  const env = { CI: 'true', NO_COLOR: '1', RALPHD_LANE: lane.box.id, ...process.env };
   const launched = await lane.launch({
     argv: ['sh', '-c', check.command],
     ...process,
