@@ -67,6 +67,21 @@ test('a refused login is tried once more, told once, and fails no task; then one
   expect(await ralphd.ended(loopId)).toMatchObject({ state: 'complete' });
 });
 
+test("a reviewer's limit notice is neither approval nor a failed attempt, and the loop goes on by itself", async () => {
+  const ralphd = await ownDaemon();
+  const agent = scriptAgent(`case $ROLE$TRY in
+    worker1) touch A.txt; claim ;;
+    reviewer1) echo "Claude AI usage limit reached|$(($(date +%s) + 2))" ;;
+    *) approve ;;
+  esac`);
+
+  const { id } = await begin(ralphd, agent, ['A'], { review: true });
+
+  expect(await ralphd.ended(id)).toMatchObject({ state: 'complete' });
+  expect(await resultsOf(ralphd, id)).toEqual(['landed', 'held', 'reported']);
+  expect((await ralphd.api.getInbox({})).holds).toEqual([]);
+});
+
 test('a lost variable holds the loop until it is resumed from a shell that has it', async () => {
   const ralphd = await ownDaemon();
   const agent = scriptAgent('echo "$SECRET" > secret.txt; [ $TRY = 1 ] && mark working && wait_for never; claim');

@@ -24,6 +24,11 @@ test('gets a large prompt on stdin and its extra arguments as they are, and all 
 test.each([
   ['no-such-program', 'setup'],
   ['echo "Not logged in · Please run /login" >&2; exit 1', 'login'],
+  ['echo "Not logged in · Please run /login"; exit 1', 'login'],
+  ['echo "5-hour limit reached ∙ resets 2am"; exit 1', 'usage-limit'],
+  ['echo "5-hour limit reached ∙ resets 2am"', 'usage-limit'],
+  ['echo "Reading the docs."; echo "5-hour limit reached ∙ resets 2am"; exit 1', 'crash'],
+  ['echo "Usage limit reached is now handled. <promise>COMPLETE</promise>"', undefined],
   ['exit 3', 'crash'],
   ['echo "Invalid API key" >&2', undefined],
 ])('%s', async (agentCommand, kind) => {

@@ -1,6 +1,4 @@
 import { join } from 'node:path';
-import type { StreamParser } from './adapter.ts';
-import { failureFromNotice } from './failure/classify.ts';
 import { keyAccount, keyPays } from './launch/account.ts';
 import { flag, permissionsAndExtras } from './launch/arguments.ts';
 import { cliAdapter } from './launch/cli-adapter.ts';
@@ -41,10 +39,7 @@ export const devin = cliAdapter({
       sharedSkillsAccess(env),
     ]),
 
-  createParser(): StreamParser {
-    const parser = createTextParser();
-    return { ...parser, failure: (end) => failureFromNotice(parser.state.finalText, end.now) ?? parser.failure(end) };
-  },
+  createParser: createTextParser,
 
   session: (request, model) => ({
     args: [

@@ -113,7 +113,7 @@ describe('what is no refusal', () => {
     expect(parse('claude', [toolOutput, said(limit), success(limit)]).failure).toBeNull();
     expect(parse('claude', [toolOutput, said(limit)], { exitCode: null }).failure.kind).toBe('crash');
     expect(parse('claude', [success(`The page now says: ${limit}`)]).failure).toBeNull();
-    expect(parse('command', limit, { exitCode: 1 }).failure.kind).toBe('crash');
+    expect(parse('command', `The file says:\n${limit}`, { exitCode: 1 }).failure.kind).toBe('crash');
   });
 
   test("a project's own errors on stderr", () => {

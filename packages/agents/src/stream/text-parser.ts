@@ -1,6 +1,6 @@
 import type { TranscriptEntry } from '@ralphd/contracts';
 import type { StreamParser } from '../adapter.ts';
-import { failureFromExit } from '../failure/classify.ts';
+import { failureFromExit, failureFromNotice } from '../failure/classify.ts';
 import { newSessionState } from './session-state.ts';
 import { cutPoint, keepEnd, outputLimit, wordsLimit } from './text-limits.ts';
 
@@ -19,6 +19,11 @@ export function createTextParser(): StreamParser {
       }
       return entries;
     },
-    failure: (end) => (end.exitCode === 0 ? null : failureFromExit(end)),
+    failure(end) {
+      // In text mode a CLI prints its refusal on stdout, in place of an answer.
+      const refusal = /^[^\n<]{1,400}$/.exec(state.finalText.trim())?.[0] ?? '';
+      if (end.exitCode === 0) return failureFromNotice(refusal, end.now);
+      return failureFromExit({ ...end, stderr: `${end.stderr}\n${refusal}` });
+    },
   };
 }
