@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasEnded, type LoopDetail } from '@ralphd/contracts';
 import { seededDice } from '@ralphd/testkit';
+import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { builtCommand } from './harness/built-command.ts';
 import { ownDaemon } from './harness/for-vitest.ts';
 import { landedOn, processesWith, quickCheck, type Ralphd, taskProject, until } from './harness/index.ts';
 import { standInClaude } from './harness/stand-in-claude.ts';
@@ -56,6 +58,19 @@ async function waitFor(ralphd: Ralphd, loopId: string, holds: (loop: LoopDetail)
   return until('the loop to move on', read, patienceMs);
 }
 
+/** So that recovery itself is cut short. */
+async function killWhileStarting({ env }: Ralphd, afterMs: number): Promise<void> {
+  const daemon = join(dirname(builtCommand), '../dist/daemon.js');
+  await execa(process.execPath, [daemon], {
+    env,
+    extendEnv: false,
+    stdio: 'ignore',
+    reject: false,
+    timeout: afterMs + 1,
+    killSignal: 'SIGKILL',
+  });
+}
+
 test(`every task lands once through misbehaving agents and ${kills} kills (seed ${seed})`, {
   timeout: patienceMs,
 }, async () => {
@@ -70,12 +85,15 @@ test(`every task lands once through misbehaving agents and ${kills} kills (seed 
     flags: { ...agent.flags, ...limits, checks: [quickCheck] },
   });
 
-  for (let kill = 0; kill < kills; kill++) {
+  for (let kill = 0, startMs = 1; kill < kills; kill++) {
     const loop = await waitFor(ralphd, id, ({ landings }) => landings >= Math.floor((kill * 48) / kills));
     expect(loop.exitCode, loop.reason).toBeNull();
     await sleep(dice.below(300));
     await ralphd.kill();
+    if (kill % 3 === 2) await killWhileStarting(ralphd, dice.below(startMs));
+    const began = Date.now();
     await ralphd.start();
+    startMs = Date.now() - began;
   }
   agent.open('calm');
   const loop = await waitFor(ralphd, id, ({ state }) => hasEnded(state));

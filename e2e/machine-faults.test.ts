@@ -6,6 +6,7 @@ import { dataFolder } from '@ralphd/contracts/data-folder';
 import { scratchFolder } from '@ralphd/testkit';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
+import { builtCommand } from './harness/built-command.ts';
 import { ownDaemon, sharedDaemon } from './harness/for-vitest.ts';
 import { isAlive, quickCheck, Ralphd, scriptAgent, taskProject, until } from './harness/index.ts';
 import { addedOn } from './harness/strategies.ts';
@@ -79,8 +80,7 @@ async function daemonOnSmallDisk(disk: string): Promise<Ralphd> {
   const small = new Ralphd({ RALPHD_HOME: join(disk, 'data') });
   const { addressFile, tokenFile } = dataFolder(small.env);
   const script = 'mount -t tmpfs -o size=48m none "$0" && node "$1" start >/dev/null && cat "$2" && echo && cat "$3"';
-  const command = process.env.RALPHD_BIN ?? join(import.meta.dirname, '../bin/ralphd.js');
-  const { stdout } = await execa('unshare', ['-Urm', 'sh', '-c', script, disk, command, addressFile, tokenFile], {
+  const { stdout } = await execa('unshare', ['-Urm', 'sh', '-c', script, disk, builtCommand, addressFile, tokenFile], {
     env: small.env,
     extendEnv: false,
   });
