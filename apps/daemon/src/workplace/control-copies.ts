@@ -1,5 +1,6 @@
 import type { TextFile } from '@ralphd/task-lists';
 import type { Revision } from '@ralphd/workspace';
+import pLimit from 'p-limit';
 import type { Branch } from './branch.ts';
 import type { Site } from './site.ts';
 
@@ -29,7 +30,8 @@ export class ControlCopies {
       );
       if (unseen.length === 0) return;
       const last = (await site.repository.resolve(branch.ownRef('copies'))) ?? this.base;
-      const before = await Promise.all(unseen.map(({ path }) => site.readerOf(last.tree)(path)));
+      // A few at a time: started all at once, thousands of specs would each fetch their whole folder.
+      const before = await pLimit(16).map(unseen, ({ path }) => site.readerOf(last.tree)(path));
       const changed = unseen.flatMap((file, index) =>
         sameText(before[index], file.content) ? [] : [{ ...file, before: before[index] ?? '' }],
       );
