@@ -7,40 +7,82 @@ import { checkLayer, parseYaml } from './layer.ts';
 
 export const ralfConfigFile = '.config/ralf/config.yaml';
 
-const settingOf: Record<string, string> = {
-  language: 'language',
-  model: 'model',
-  adapter: 'adapter',
-  sdkProvider: 'agent',
-  maxBudgetUsd: 'maxBudgetUsd',
-  autoCommit: 'autoMerge',
-  enhancements: 'proposals',
-  ...Object.fromEntries(
-    ['codebase', 'focus', 'roles', 'roleBudget', 'director', 'sprints', 'blitz', 'cycles', 'fromBacklog'].map(
-      (name) => [name, `sprint.${name}`],
-    ),
-  ),
-};
+const sprintKeys = [
+  'codebase',
+  'focus',
+  'roles',
+  'roleBudget',
+  'director',
+  'sprints',
+  'blitz',
+  'cycles',
+  'fromBacklog',
+];
 
-const opposites: Record<string, string> = { noDirector: 'director', noEnhancements: 'enhancements' };
+const settingOf = new Map<string, string>([
+  ...['language', 'model', 'adapter', 'maxBudgetUsd'].map((name) => [name, name] as const),
+  ...sprintKeys.map((name) => [name, `sprint.${name}`] as const),
+  ['sdkProvider', 'agent'],
+  ['autoCommit', 'autoMerge'],
+  ['enhancements', 'proposals'],
+]);
 
-function entriesOf(value: unknown): [string, unknown][] {
-  return isPlainObject(value) ? Object.entries(value).filter(([, inner]) => inner !== undefined) : [];
+const opposites = new Map([
+  ['noDirector', 'director'],
+  ['noEnhancements', 'enhancements'],
+]);
+
+interface Entry {
+  /** In camelCase, however it was written. */
+  name: string;
+  /** Its keys, as they were written. */
+  keys: string[];
+  value: unknown;
+}
+
+function childrenOf({ keys, value }: Omit<Entry, 'name'>): Entry[] {
+  return Object.entries(isPlainObject(value) ? value : {})
+    .filter(([, inner]) => inner !== undefined)
+    .map(([key, inner]) => ({ name: camelCase(key), keys: [...keys, key], value: inner }));
+}
+
+function inside(entries: Entry[], name: string): Entry[] {
+  return entries.filter((entry) => entry.name === name).flatMap(childrenOf);
+}
+
+/** A list or a comma list. `all` is the default. */
+function rolesIn(value: unknown): unknown {
+  if (typeof value !== 'string' && !Array.isArray(value)) return value;
+  const roles =
+    String(value)
+      .toLowerCase()
+      .match(/[^\s,]+/g) ?? [];
+  return roles.join() === 'all' ? undefined : roles;
 }
 
 /** Keys that ralphd doesn't know are passed over, since the file is another tool's. */
 export function ralfLayer(text: string): SettingsLayer {
-  const { values: file } = parseYaml(ralfConfigFile, text);
-  const values: Record<string, unknown> = {};
-  for (const [key, value] of [file, file.defaults, file.run].flatMap(entriesOf)) {
-    const name = camelCase(key);
-    const setting = settingOf[opposites[name] ?? name];
+  const file = parseYaml(ralfConfigFile, text);
+  const layer: Record<string, unknown> = {};
+  const take = (setting: string[], { keys }: Entry, value: unknown): void => {
+    if (value === undefined) return;
+    // One at a time, so that a fault names its own line.
+    checkLayer(set({}, setting, value), () => file.placeOf(keys));
+    set(layer, setting, value);
+  };
+
+  const top = childrenOf({ keys: [], value: file.values });
+  for (const entry of [...top, ...inside(top, 'defaults'), ...inside(top, 'run')]) {
+    const { name, value } = entry;
+    const opposite = opposites.get(name);
+    const setting = settingOf.get(opposite ?? name)?.split('.');
     if (setting === undefined) continue;
-    if (name === 'roles' && typeof value === 'string') set(values, setting, value.toLowerCase().split(/\s*,\s*/));
-    else set(values, setting, name in opposites && typeof value === 'boolean' ? !value : value);
+    if (name === 'roles') take(setting, entry, rolesIn(value));
+    else take(setting, entry, opposite && typeof value === 'boolean' ? !value : value);
   }
-  const models = Object.fromEntries(entriesOf(file.models));
-  if (models.default !== undefined) values.model = models.default;
-  for (const [role, model] of entriesOf(models.roles)) set(values, ['roles', role.toLowerCase(), 'model'], model);
-  return checkLayer(values, () => ralfConfigFile);
+  const models = inside(top, 'models');
+  for (const entry of models) if (entry.name === 'default') take(['model'], entry, entry.value);
+  for (const entry of inside(models, 'roles'))
+    take(['roles', String(entry.keys.at(-1)).toLowerCase(), 'model'], entry, entry.value);
+  return layer as SettingsLayer;
 }

@@ -8,6 +8,7 @@ import type { Folders } from '../folders.ts';
 import type { CheckoutFiles } from '../settings/checkout-files.ts';
 import type { LoopRow, NoteRow } from '../store/index.ts';
 import type { StepContext } from './context.ts';
+import { describeSpending } from './sprint-spending.ts';
 
 export const projectPromptFile = '.agent/PROMPT.md';
 const largestDiff = 400_000;
@@ -24,15 +25,29 @@ export function promptPath(name: string, { roles }: LoopRow['settings']): string
   return roles[name]?.prompt ?? `.ralphd/prompts/${name}.md`;
 }
 
-/** The project's own version of a prompt, else ralphd's. */
-export function promptText(folders: Folders, files: CheckoutFiles, path: string, name: string): string {
+/** The project's own version of a prompt, else ralphd's. A role's `prompt` setting comes before both. */
+export function promptText(
+  folders: Folders,
+  files: CheckoutFiles,
+  name: string,
+  settings: LoopRow['settings'],
+  role = name,
+): string {
+  const named = settings.roles[role]?.prompt;
+  if (named !== undefined) return namedFile(files, `roles.${role}.prompt`, named);
+  const path = promptPath(name, settings);
   const text = files.text(path) ?? attempt(() => readFileSync(folders.installed('prompts', `${name}.md`), 'utf8'))[1];
-  if (text === null)
-    throw new UserError(
-      `The role "${name}" has no prompt.`,
-      `Write one in ${path}, or name its file in \`roles.${name}.prompt\`.`,
-    );
-  return text;
+  if (text !== null) return text;
+  throw new UserError(
+    `The role "${name}" has no prompt.`,
+    `Write one in ${path}, or name its file in \`roles.${name}.prompt\`.`,
+  );
+}
+
+function namedFile(files: CheckoutFiles, setting: string, path: string): string {
+  const text = files.text(path);
+  if (text !== null) return text.trim();
+  throw new UserError(`\`${setting}\` names ${path}, which is not a file in the project.`, 'Correct the path.');
 }
 
 /** Gathers everything that an iteration is told, afresh each time. */
@@ -47,8 +62,11 @@ export async function writePrompt(
   const { files, list, prompt } = controls;
   const { settings } = loop;
   const read = (path: string | undefined): string => (path === undefined ? '' : (files.text(path) ?? '')).trim();
-  const text = (name: string, path = promptPath(name, settings)): string =>
-    promptText(services.folders, files, path, name);
+  const text = (name: string, role?: string): string => promptText(services.folders, files, name, settings, role);
+  const prose = (setting: 'contextFile' | 'guidanceFile', usual: string[]): string => {
+    const named = settings[setting];
+    return named === undefined ? usual.map(read).join('\n\n').trim() : namedFile(files, setting, named);
+  };
   const hasSavedWork = start.tree !== start.base.tree;
   const diffFile = !step.writes && hasSavedWork ? join(lane.box.given, 'work.diff') : null;
   if (diffFile)
@@ -62,18 +80,22 @@ export async function writePrompt(
           .replace(/\r\n?/g, '\n')
           .trim()
       : null;
-  const ownRolePrompt = step.role === 'worker' ? settings.roles.worker?.prompt : undefined;
+  const recordFile = join(lane.box.given, 'record.md');
 
-  return composePrompt({
-    texts: { role: text(step.prompt, ownRolePrompt), signals: text('signals'), briefing: text('briefing') },
+  const composed = composePrompt({
+    texts: {
+      role: text(step.prompt, step.role === 'worker' ? 'worker' : undefined),
+      signals: text('signals'),
+      briefing: text('briefing'),
+    },
     step,
     kind: task.kind,
     spec: outcome === null ? task.spec : { ...task.spec, description: outcome },
     memory: task.memory,
     project: {
       language: settings.language,
-      context: read(settings.contextFile ?? contextFiles.find((path) => files.text(path) !== null)),
-      guidance: read(guidancePath(files, settings)),
+      context: prose('contextFile', contextFiles),
+      guidance: prose('guidanceFile', guidanceFiles),
       summary: listed?.summary ?? '',
       instructions: listed ? read(settings.promptFile ?? projectPromptFile) : '',
       steering: loop.steering.standing,
@@ -87,6 +109,9 @@ export async function writePrompt(
     notes: notes.map((note) => note.text),
     hasSavedWork,
     diffFile,
-    spent: loop.costUsd === null ? '' : `The loop has cost $${loop.costUsd.toFixed(2)} so far.`,
+    recordFile,
+    spent: step.role === 'director' ? describeSpending(store, loop, task.id, step.prompt === 'retrospective') : '',
   });
+  if (composed.record !== null) writeFileSync(recordFile, composed.record);
+  return composed.prompt;
 }

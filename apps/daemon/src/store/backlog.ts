@@ -17,7 +17,7 @@ export function proposalStore(db: Database) {
     .from(proposals)
     .where(and(eq(proposals.status, 'rejected'), eq(proposals.projectId, param('projectId'))))
     .orderBy(desc(proposals.id))
-    .limit(10)
+    .limit(200)
     .prepare();
 
   return {
@@ -74,7 +74,10 @@ export function proposalStore(db: Database) {
 }
 
 function gistOf(title: string): string {
-  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [title];
+  const words = title
+    .normalize('NFKC')
+    .toLowerCase()
+    .match(/[\p{L}\p{M}\p{N}]+[+#]*/gu) ?? [title];
   return words.filter((word) => !['a', 'an', 'the'].includes(word)).join(' ');
 }
 

@@ -1,5 +1,5 @@
 import type { JudgmentKind } from '@ralphd/contracts';
-import { and, desc, eq, gte, inArray, isNotNull, isNull, or } from 'drizzle-orm';
+import { and, desc, eq, gte, inArray, isNotNull, isNull, notInArray, or } from 'drizzle-orm';
 import { found, matches, param } from './conditions.ts';
 import type { Database } from './database.ts';
 import { iterations, judgments, notes } from './schema.ts';
@@ -21,10 +21,12 @@ export function judgmentStore(db: Database) {
         eq(judgments.projectId, param('projectId')),
         isNotNull(judgments.answeredAt),
         inArray(judgments.kind, ['question', 'director'] satisfies JudgmentKind[]),
+        // These two move one sprint on, and decide nothing for a later one.
+        or(eq(judgments.kind, 'question'), notInArray(judgments.answer, ['Go on', 'Finish'])),
       ),
     )
     .orderBy(desc(judgments.answeredAt))
-    .limit(12)
+    .limit(200)
     .prepare();
 
   return {

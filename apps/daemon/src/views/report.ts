@@ -1,14 +1,14 @@
 import type { Report } from '@ralphd/contracts';
-import { firstLine, plural } from '@ralphd/core';
+import { firstLine } from '@ralphd/core';
 import { groupBy, sumBy } from 'es-toolkit';
-import prettyMs from 'pretty-ms';
 import type { Services } from '../services.ts';
 import { startOfHour } from '../store/index.ts';
-import { dollars, inert, section } from './markdown.ts';
 import { proposalViews } from './proposal.ts';
+import { reportMarkdown } from './report-markdown.ts';
 
 const hourMs = 3_600_000;
 const mostLandings = 200;
+const mostLoops = 50;
 const mostBuckets = 400;
 
 /** Totals are kept by the hour, so the report begins on the hour. */
@@ -21,6 +21,7 @@ export async function reportOf(services: Services, projectId: string, from: numb
     sumBy(rows, (row) => (row.measure === measure ? row.amount : 0));
   const costUsd = tallies.some(({ measure }) => measure === 'cost') ? total('cost') : null;
   const judgments = store.judgments.openSince(projectId, since);
+  const open = judgments.filter(({ answeredAt }) => answeredAt === null);
   const failures = Object.entries(
     groupBy(
       tallies.filter(({ measure }) => measure === 'failure'),
@@ -44,22 +45,23 @@ export async function reportOf(services: Services, projectId: string, from: numb
     firstTryRate: total('task') > 0 ? total('first-try') / total('task') : null,
     costUsd,
     costPerLandingUsd: costUsd !== null && total('landing') > 0 ? costUsd / total('landing') : null,
-    waitingOnPeopleMs: sumBy(
-      judgments,
-      ({ createdAt, answeredAt }) => (answeredAt ?? until) - Math.max(createdAt, since),
+    // A loop that has ended waits for nobody.
+    waitingOnPeopleMs: sumBy(judgments, ({ loopId, createdAt, answeredAt }) =>
+      Math.max((answeredAt ?? store.loops.get(loopId).endedAt ?? until) - Math.max(createdAt, since), 0),
     ),
     recurringFailures: failures
       .map(([cause, rows]) => ({ cause, count: total('failure', rows) }))
       .sort((a, b) => b.count - a.count)
       .slice(0, 10),
     openProposals: await proposalViews(services, store.proposals.list({ projectId, status: 'pending' })),
-    openJudgments: judgments.filter(({ answeredAt }) => answeredAt === null).length,
+    openJudgments: open.length,
     buckets: starts.map((start) => {
       const rows = byBucket[start] ?? [];
       return { start, landed: total('landing', rows), failed: total('failure', rows), costUsd: total('cost', rows) };
     }),
   };
-  return { ...report, markdown: asMarkdown(project.name, report) };
+  const loops = store.loops.list({ projectId, limit: mostLoops }).filter(({ endedAt }) => (endedAt ?? until) >= since);
+  return { ...report, markdown: reportMarkdown(project.name, report, loops, open) };
 }
 
 /** Hours for two days or less; else local days, the latest 400 at most. */
@@ -72,32 +74,4 @@ function bucketStarts(since: number, until: number): number[] {
     if (+time <= since) break;
   }
   return starts;
-}
-
-function asMarkdown(name: string, report: Omit<Report, 'markdown'>): string {
-  const { landings, iterations, firstTryRate, openJudgments } = report;
-  const more = landings > report.landed.length ? [`- and ${landings - report.landed.length} more`] : [];
-  return `${[
-    `# ${inert(name)} since ${new Date(report.since).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' })}`,
-    '',
-    `- Landed: ${landings}, in ${plural(iterations, 'iteration')}`,
-    `- First-try rate: ${firstTryRate === null ? 'no task has finished' : `${Math.round(firstTryRate * 100)}%`}`,
-    `- Cost: ${dollars(report.costUsd)}; per landing: ${dollars(report.costPerLandingUsd)}`,
-    `- Waiting on people: ${prettyMs(report.waitingOnPeopleMs, { secondsDecimalDigits: 0 })}, with ${plural(openJudgments, 'judgment')} still open`,
-    ...section('What landed', [
-      ...report.landed.map(
-        ({ commit, title, loopName, verification }) =>
-          `- \`${commit.slice(0, 7)}\` ${inert(title)} (${inert(loopName)}, ${verification})`,
-      ),
-      ...more,
-    ]),
-    ...section(
-      'Recurring failures',
-      report.recurringFailures.map(({ cause, count }) => `- ${count} × ${inert(cause)}`),
-    ),
-    ...section(
-      'Open proposals',
-      report.openProposals.map(({ id, title, category }) => `- ${id}: ${inert(title)} (${inert(category)})`),
-    ),
-  ].join('\n')}\n`;
 }

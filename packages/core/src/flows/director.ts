@@ -1,20 +1,27 @@
 import { z } from 'zod';
 import { readTagged } from '../signals/index.ts';
+import { shorten } from '../text.ts';
 
-const reason = z.string().min(1);
+const text = z
+  .string()
+  .trim()
+  .min(1)
+  .transform((words) => shorten(words, 1500));
 
 function decisionSchema(roles: string[]) {
+  const named = new Map(roles.map((role) => [role.toLowerCase(), role]));
+  const role = z.preprocess((given) => named.get(String(given).toLowerCase()) ?? given, z.enum(roles));
   return z.discriminatedUnion('action', [
-    z.object({ action: z.literal('continue'), reason }),
-    z.object({ action: z.literal('call'), reason, role: z.enum(roles), instructions: z.string().min(1) }),
+    z.object({ action: z.literal('continue'), reason: text }),
+    z.object({ action: z.literal('call'), reason: text, role, instructions: text }),
     z.object({
       action: z.literal('ask'),
-      reason,
-      question: z.string().min(1),
-      options: z.array(z.string()).max(10).default([]),
-      recommendation: z.string().optional(),
+      reason: text,
+      question: text,
+      options: z.array(text).max(10).default([]),
+      recommendation: text.nullish(),
     }),
-    z.object({ action: z.literal('finish'), reason }),
+    z.object({ action: z.literal('finish'), reason: text }),
   ]);
 }
 
@@ -25,6 +32,6 @@ export function readDecision(finalText: string, roles: string[]): { value: Decis
 }
 
 export function describeDecision(decision: Decision): string {
-  const verb = { continue: 'Go on', finish: 'Finish', ask: 'Ask the person', call: 'Call' }[decision.action];
-  return `${verb}${decision.action === 'call' ? ` the ${decision.role}` : ''}: ${decision.reason}`;
+  if (decision.action === 'call') return `Call the ${decision.role}: ${decision.reason}\n\n${decision.instructions}`;
+  return `${{ continue: 'Go on', finish: 'Finish', ask: 'Ask the person' }[decision.action]}: ${decision.reason}`;
 }

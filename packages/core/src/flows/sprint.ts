@@ -1,40 +1,27 @@
-import type { Settings } from '@ralphd/contracts';
 import type { Action, Flow } from '../strategy.ts';
-import { bullets, shorten } from '../text.ts';
-import type { AgentReport, SprintMemory, TaskState } from '../work.ts';
+import { shorten } from '../text.ts';
+import type { AgentReport, AgentStep } from '../work.ts';
 import { detour } from './detours.ts';
 import { type Decision, describeDecision, readDecision } from './director.ts';
 import { describeFailures, nameFailures } from './feedback.ts';
-import { readImprovements } from './retrospective.ts';
-import { ask, judge, queue, remember, roleOf, settle, steps } from './steps.ts';
+import { afterRetrospective, endSprint } from './retrospective.ts';
+import {
+  describeStanding,
+  handOver,
+  hasHandedOver,
+  limitOf,
+  noteTrouble,
+  type Sprint,
+  sprintOf,
+} from './sprint-standing.ts';
+import { ask, judge, queue, remember, roleOf, steps } from './steps.ts';
 import { raiseFlags, takeHandover, takeVerdict } from './worker.ts';
 
-/** A sprint as it stands after the outcome in hand. */
-interface Sprint {
-  task: TaskState;
-  settings: Settings['sprint'];
-  memory: SprintMemory;
-}
-
-const freshSprint: SprintMemory = {
-  role: null,
-  calls: 0,
-  handovers: [],
-  changed: false,
-  red: false,
-  review: 'none',
-  trouble: [],
-  repairing: false,
-  ending: null,
-};
-
-export function roleBudget({ roleBudget, roles }: Settings['sprint']): number {
-  return roleBudget ?? roles.length * 3;
-}
+export { roleBudget } from './sprint-standing.ts';
 
 /** Roles in turn, with the Director between them. The work lands only green and, with a Reviewer, approved. */
 export const sprintFlow: Flow = (task, view) => {
-  const sprint: Sprint = { task, settings: view.settings.sprint, memory: { ...(task.memory.sprint ?? freshSprint) } };
+  const sprint = sprintOf(task, view.settings);
   const actions = sprint.memory.ending ? afterRetrospective(sprint, sprint.memory.ending) : advance(sprint);
   return [remember(task, { sprint: sprint.memory }), ...actions];
 };
@@ -51,16 +38,19 @@ function advance(sprint: Sprint): Action[] {
     }
     case 'red':
       memory.red = true;
-      noteTrouble(sprint, `Red checks: ${nameFailures(outcome.failures)}.`);
-      return [remember(task, { feedback: describeFailures(outcome.failures) }), ...direct(sprint)];
+      return [
+        failAttempt(sprint, `Red checks: ${nameFailures(outcome.failures)}.`),
+        remember(task, { feedback: describeFailures(outcome.failures) }),
+        ...direct(sprint),
+      ];
     case 'landed':
-      return [...end(sprint, 'done', ''), ...raiseFlags(task, outcome)];
+      return [...endSprint(sprint, 'done', ''), ...raiseFlags(task, outcome)];
     case 'answered':
       if (outcome.answer === 'Go on') return goOn(sprint);
       if (outcome.answer === 'Finish') return finish(sprint);
       return [
         remember(task, { answer: { question: outcome.question, answer: outcome.answer } }),
-        queue(task, steps.director),
+        queue(task, { ...director(sprint), resumes: true }),
       ];
     default:
       return direct(sprint);
@@ -69,57 +59,63 @@ function advance(sprint: Sprint): Action[] {
 
 function afterRole(sprint: Sprint, role: string, report: AgentReport): Action[] {
   const { task, memory } = sprint;
-  memory.role = role;
-  memory.calls += 1;
-  const handOver = (text: string): void => {
-    memory.handovers = [...memory.handovers.filter((earlier) => earlier.role !== role), { role, text }];
-  };
-  if (report.cutShort) {
-    noteTrouble(sprint, `${role}: ${report.cutShort.reason}`);
-    if (role === 'engineer') Object.assign(memory, { changed: report.changed, review: 'none' });
-    return call(sprint, role, task.step.kind === 'agent' ? task.step.instructions : undefined);
+  const { cutShort, changed } = report;
+  Object.assign(memory, { role, changed, calls: memory.calls + 1 });
+  const writes = role === 'engineer';
+  if (writes) Object.assign(memory, { red: false, review: 'none' });
+  const taken = writes ? [takeHandover(task, { ...report, nearMiss: false })] : [];
+  handOver(sprint, role, cutShort ? null : report.summary);
+  if (cutShort) {
+    noteTrouble(sprint, `The ${role} was cut short. ${cutShort.reason}`);
+    return [...taken, ...call(sprint, role, task.step.kind === 'agent' ? task.step.instructions : undefined)];
   }
-  handOver(report.summary);
-  if (role === 'engineer') {
-    Object.assign(memory, { changed: report.changed, red: false, review: 'none' });
-    return [
-      takeHandover(task, { ...report, nearMiss: false }),
-      ...(report.changed ? judge(task, { kind: 'check' }) : direct(sprint)),
-    ];
-  }
-  const heard = remember(task, { answer: undefined });
-  if (role !== 'reviewer') return [heard, ...direct(sprint)];
+  if (writes && changed) return [...taken, ...judge(task, { kind: 'check' })];
+  if (writes) noteTrouble(sprint, 'The engineer stalled: it changed nothing.');
+  const judged = role === 'reviewer' ? afterReview(sprint, report) : [];
+  return [...taken, remember(task, { answer: undefined }), ...judged, ...direct(sprint)];
+}
 
+function afterReview(sprint: Sprint, report: AgentReport): Action[] {
+  const { task, memory } = sprint;
   const { approved, objections, stored } = takeVerdict(task, report);
   memory.review = approved ? 'approved' : 'rejected';
-  handOver(approved ? `Approved. ${objections}` : `Rejected. ${objections}`);
-  if (!approved && memory.changed) noteTrouble(sprint, `The reviewer rejected the work: ${objections}`);
-  return [heard, stored, ...direct(sprint)];
+  handOver(sprint, 'reviewer', `${approved ? 'Approved' : 'Rejected'}. ${objections}`);
+  // Red work has cost its attempt already.
+  if (approved || !memory.changed || memory.red) return [stored];
+  return [stored, failAttempt(sprint, `The reviewer rejected the work: ${objections}`)];
+}
+
+function failAttempt(sprint: Sprint, reason: string): Action {
+  sprint.attemptsLeft -= 1;
+  noteTrouble(sprint, reason);
+  return { type: 'spend-attempt', taskId: sprint.task.id, reason: shorten(reason, 300) };
 }
 
 function direct(sprint: Sprint): Action[] {
   const { task, settings, memory } = sprint;
-  if (isSpent(sprint)) return finish(sprint);
-  if (settings.director) return [queue(task, { ...steps.director, instructions: describeStanding(sprint) })];
+  if (limitOf(sprint)) return finish(sprint);
+  if (settings.director) return [queue(task, director(sprint))];
   return memory.changed && (memory.red || memory.review === 'rejected') ? call(sprint, 'engineer') : goOn(sprint);
 }
 
-function afterDirector(sprint: Sprint, report: AgentReport): Action[] {
+function director(sprint: Sprint, remark = ''): AgentStep {
+  return { ...steps.director, instructions: `${remark}\n\n${describeStanding(sprint)}`.trim() };
+}
+
+function afterDirector(sprint: Sprint, { finalText, cutShort, iterationId, summary }: AgentReport): Action[] {
   const { task, settings, memory } = sprint;
-  const read = readDecision(report.finalText, settings.roles);
-  const wasRepairing = memory.repairing;
-  memory.repairing = 'fault' in read && !wasRepairing;
-  if ('value' in read) {
-    const stored: Action = { type: 'annotate', iterationId: report.iterationId, summary: describeDecision(read.value) };
-    return [stored, remember(task, { answer: undefined }), ...follow(sprint, read.value)];
-  }
-  if (!wasRepairing) {
-    const instructions = `${describeStanding(sprint)}\n\nYour last decision was invalid: ${shorten(read.fault, 500)}`;
-    return [queue(task, { ...steps.director, instructions })];
-  }
+  const read = cutShort ? { fault: cutShort.reason } : readDecision(finalText, settings.roles);
+  const stored = (summary: string): Action => ({ type: 'annotate', iterationId, summary });
+  memory.repairing = 'fault' in read && !memory.repairing;
+  if ('value' in read) return [stored(describeDecision(read.value)), ...follow(sprint, read.value)];
+
+  const fault = shorten(read.fault, 500);
+  const invalid = stored(`No valid decision. ${fault}`);
+  if (memory.repairing) return [invalid, queue(task, director(sprint, `Your last decision was invalid: ${fault}`))];
   noteTrouble(sprint, 'The Director gave no valid decision.');
   const question = `The Director gave no valid decision after the ${memory.role}. What next?`;
-  return [ask(task, { kind: 'director', question, context: report.summary, options: ['Go on', 'Finish'] })];
+  const context = `${describeStanding(sprint)}\n\n${fault}\n\n${summary}`.trim();
+  return [invalid, ask(task, { kind: 'director', question, context, options: ['Go on', 'Finish'] })];
 }
 
 function follow(sprint: Sprint, decision: Decision): Action[] {
@@ -127,7 +123,7 @@ function follow(sprint: Sprint, decision: Decision): Action[] {
     case 'continue':
       return goOn(sprint);
     case 'call':
-      return call(sprint, decision.role, shorten(decision.instructions, 1500));
+      return call(sprint, decision.role, decision.instructions);
     case 'ask': {
       const { question, options, recommendation, reason } = decision;
       return [ask(sprint.task, { kind: 'director', question, options, recommendation, context: reason })];
@@ -138,58 +134,29 @@ function follow(sprint: Sprint, decision: Decision): Action[] {
 }
 
 function goOn(sprint: Sprint): Action[] {
-  const { roles } = sprint.settings;
-  const next = roles[roles.indexOf(sprint.memory.role ?? '') + 1];
-  return next === undefined ? finish(sprint) : call(sprint, next);
+  const { settings, memory } = sprint;
+  const next = settings.roles[settings.roles.indexOf(memory.role ?? '') + 1];
+  // Where the Reviewer comes before the Engineer, an approval must not start another round.
+  const isApproved =
+    next === 'engineer' && memory.role === 'reviewer' && memory.changed && memory.review === 'approved';
+  return next === undefined || isApproved ? finish(sprint) : call(sprint, next);
 }
 
 function call(sprint: Sprint, role: string, instructions?: string): Action[] {
-  return isSpent(sprint) ? finish(sprint) : [queue(sprint.task, { ...steps.sprintRole(role), instructions })];
+  return limitOf(sprint) ? finish(sprint) : [queue(sprint.task, { ...steps.sprintRole(role), instructions })];
 }
 
-/** Whatever the Director says, only green and approved work lands. */
+/** Whatever the Director says, only finished, green and approved work lands. */
 function finish(sprint: Sprint): Action[] {
   const { task, settings, memory } = sprint;
-  const spent = isSpent(sprint) ? ` The budget of ${roleBudget(settings)} role calls is spent.` : '';
-  if (!memory.changed) return end(sprint, 'done', `The sprint changed nothing.${spent}`);
-  if (memory.red) return end(sprint, 'failed', `Its checks are red.${spent}`);
+  const limit = limitOf(sprint);
+  const fail = (reason: string): Action[] => endSprint(sprint, 'failed', `${reason} ${limit ?? ''}`.trim());
+  const needed = settings.roles.includes('engineer') ? 'engineer' : (settings.roles.at(-1) ?? '');
+  if ((limit || memory.changed) && !hasHandedOver(sprint, needed)) return fail(`The ${needed} did not finish.`);
+  if (!memory.changed) return endSprint(sprint, 'done', 'The sprint changed nothing.');
+  if (memory.red) return fail('Its checks are red.');
   if (!settings.roles.includes('reviewer') || memory.review === 'approved')
     return judge(task, { kind: 'land', finishes: true });
-  if (memory.review === 'none' && !spent) return call(sprint, 'reviewer');
-  return end(sprint, 'failed', `The reviewer did not approve its work.${spent}`);
-}
-
-function end({ task, settings, memory }: Sprint, status: 'done' | 'failed', reason: string): Action[] {
-  if (!settings.director || !settings.retrospective || memory.trouble.length === 0)
-    return [settle(task, status, reason)];
-  memory.ending = { status, reason };
-  const instructions = `The sprint ${status === 'done' ? 'finished' : 'failed'} after ${memory.calls} role calls. ${reason}\n\n${bullets(memory.trouble)}`;
-  return [queue(task, { ...steps.retrospective, instructions })];
-}
-
-function afterRetrospective({ task }: Sprint, ending: NonNullable<SprintMemory['ending']>): Action[] {
-  const improvements = task.outcome.kind === 'worked' ? readImprovements(task.outcome.report.finalText) : [];
-  return [
-    ...improvements.map((improvement): Action => ({ type: 'suggest', improvement })),
-    settle(task, ending.status, ending.reason),
-  ];
-}
-
-function isSpent({ settings, memory }: Sprint): boolean {
-  return memory.calls >= roleBudget(settings);
-}
-
-function noteTrouble({ memory }: Sprint, text: string): void {
-  memory.trouble = [...memory.trouble.slice(-7), shorten(text, 300)];
-}
-
-function describeStanding({ settings, memory }: Sprint): string {
-  const checks = memory.red ? 'red' : 'not red';
-  return bullets([
-    `Roles, in order: ${settings.roles.join(', ')}. The last to run: ${memory.role}.`,
-    `Role calls used: ${memory.calls} of ${roleBudget(settings)}.`,
-    memory.changed
-      ? `There is unlanded work. Its checks are ${checks}. Review: ${memory.review}.`
-      : 'No file has changed.',
-  ]);
+  if (memory.review === 'none' && !limit) return call(sprint, 'reviewer');
+  return fail('The reviewer did not approve its work.');
 }

@@ -6,15 +6,19 @@ import { proposalTask } from './first-tasks.ts';
 
 /** Each cycle is its sprints and then a blitz. The loop's stage counts how many of those have begun. */
 export function nextInProgramme(view: LoopView): Action[] {
-  const { sprints, blitz, cycles } = view.settings.sprint;
+  const { sprints, blitz, cycles, fromBacklog, focus } = view.settings.sprint;
   const cycle = Math.floor(view.stage / (sprints + 1));
   if (cycle >= cycles) return [];
   const place = view.stage % (sprints + 1);
-  const work =
-    place < sprints
-      ? startSprint(view, cycle * sprints + place + 1)
-      : view.approvedProposals(blitz).map((proposal): Action => ({ type: 'add', task: proposalTask(proposal) }));
-  return [{ type: 'advance', stage: view.stage + 1 }, ...work];
+  // Once the backlog has run dry, nobody has asked for a sprint with no focus.
+  const canSprint = sprints > 0 && (!fromBacklog || focus !== undefined || view.nextTopic() !== null);
+  if (canSprint && place < sprints)
+    return [{ type: 'advance', stage: view.stage + 1 }, ...startSprint(view, cycle * sprints + place + 1)];
+
+  const tasks = view
+    .approvedProposals(blitz)
+    .map((proposal): Action => ({ type: 'add', task: proposalTask(proposal) }));
+  return canSprint || tasks.length > 0 ? [{ type: 'advance', stage: (cycle + 1) * (sprints + 1) }, ...tasks] : [];
 }
 
 function startSprint(view: LoopView, number: number): Action[] {
