@@ -7,8 +7,8 @@ import type { Daemon, RunningDaemon } from '../daemon/daemon.ts';
 const eventsPerPage = 1000;
 /** Cost changes without an event. */
 const refreshMs = 2000;
-/** A burst of events costs the daemon one read. */
-const settleMs = 40;
+/** A burst of events costs the daemon one read. A change of the loop's state doesn't wait for it. */
+const settleMs = 200;
 const searchMs = 300;
 
 export type Sighting =
@@ -27,13 +27,18 @@ export async function* watchLoop(
 ): AsyncGenerator<Sighting, never> {
   let { after } = options;
   let changed = new AbortController();
+  let moved = new AbortController();
   let lostAt: number | undefined;
 
   const listen = ({ connection, status }: RunningDaemon): LiveConnection =>
     openLiveConnection(connection, {
       WebSocket,
       after: status.seq,
-      onEvents: (events) => events.some((event) => (event.loopId ?? loopId) === loopId) && changed.abort(),
+      onEvents(events) {
+        const own = events.filter((event) => (event.loopId ?? loopId) === loopId);
+        if (own.length > 0) changed.abort();
+        if (own.some(({ topic }) => topic === 'loop')) moved.abort();
+      },
       onLanes: (id, lanes) => id === loopId && options.onLanes(lanes),
       onConnection: () => changed.abort(),
     });
@@ -44,12 +49,12 @@ export async function* watchLoop(
       const socket = listen(running);
       try {
         for (;;) {
-          changed = new AbortController();
+          [changed, moved] = [new AbortController(), new AbortController()];
           const sighting = await read(running.client, loopId, after);
           after = sighting.events.at(-1)?.seq ?? after;
           lostAt = undefined;
           yield sighting;
-          await sleep(settleMs);
+          await sleep(settleMs, undefined, { signal: moved.signal }).catch(() => {});
           await sleep(refreshMs, undefined, { signal: changed.signal }).catch(() => {});
         }
       } catch (error) {

@@ -27,6 +27,7 @@ export type Store = ReturnType<typeof openStore>;
 export function openStore(file: string, migrationsFolder: string, publish: (events: StateEvent[]) => void) {
   const db = openDatabase(file, migrationsFolder);
   const atomically = db.$client.transaction((change: () => unknown) => change());
+  const loops = loopStore(db);
   let unpublished: StateEvent[] = [];
 
   const flush = (): void => {
@@ -38,7 +39,7 @@ export function openStore(file: string, migrationsFolder: string, publish: (even
 
   return {
     projects: projectStore(db),
-    loops: loopStore(db),
+    loops,
     tasks: taskStore(db),
     iterations: iterationStore(db),
     screenshots: screenshotStore(db),
@@ -59,6 +60,7 @@ export function openStore(file: string, migrationsFolder: string, publish: (even
         return atomically(change) as Result;
       } catch (error) {
         unpublished.length = before;
+        loops.forgetReads();
         throw error;
       } finally {
         flush();

@@ -2,6 +2,7 @@ import { and, desc, eq, gt, gte, isNotNull, lt, ne, or, type SQL, sql } from 'dr
 import { contains, found, matches, param } from './conditions.ts';
 import type { Database } from './database.ts';
 import { iterations, loops, screenshots } from './schema.ts';
+import { updater } from './updater.ts';
 
 export type IterationRow = typeof iterations.$inferSelect;
 export type NamedIteration = IterationRow & { loopName: string };
@@ -23,6 +24,7 @@ export function iterationStore(db: Database) {
     .from(iterations)
     .where(eq(iterations.id, param('id')))
     .prepare();
+  const update = updater(db, iterations, eq(iterations.id, param('id')));
   const named = (condition: SQL | undefined, limit: number, order: SQL = desc(iterations.id)): NamedIteration[] =>
     db
       .select({ iteration: iterations, loopName: loops.name })
@@ -93,7 +95,7 @@ export function iterationStore(db: Database) {
     add: (row: typeof iterations.$inferInsert): number =>
       Number(db.insert(iterations).values(row).run().lastInsertRowid),
     update(id: number, fields: Partial<IterationRow>): void {
-      db.update(iterations).set(fields).where(eq(iterations.id, id)).run();
+      update({ id }, fields);
     },
     /** False if they were gone already. */
     forgetTranscripts: (loopId: string): boolean =>

@@ -5,6 +5,7 @@ import { found, param } from './conditions.ts';
 import type { Database } from './database.ts';
 import type { TaskOrigin } from './records.ts';
 import { dependencies, tasks } from './schema.ts';
+import { updater } from './updater.ts';
 
 export type TaskRow = typeof tasks.$inferSelect;
 
@@ -49,6 +50,7 @@ export function taskStore(db: Database) {
     .from(tasks)
     .where(and(ofLoop, eq(tasks.id, param('id'))))
     .prepare();
+  const update = updater(db, tasks, and(ofLoop, eq(tasks.id, param('id'))));
   const byStatus = db
     .select()
     .from(tasks)
@@ -219,7 +221,7 @@ export function taskStore(db: Database) {
       setDependencies(loopId, id, dependsOn);
     },
     update(loopId: string, id: string, changed: Partial<TaskRow>): void {
-      db.update(tasks).set(changed).where(one(loopId, id)).run();
+      update({ loopId, id }, changed);
       if (!changed.dependsOn) return;
       db.delete(dependencies)
         .where(and(eq(dependencies.loopId, loopId), eq(dependencies.taskId, id)))

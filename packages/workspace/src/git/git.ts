@@ -1,5 +1,6 @@
-import { execFile } from 'node:child_process';
+import { execa } from 'execa';
 import { type GitSettings, gitEnvironment, type Variables, withoutRedirection } from './environment.ts';
+import { runInShell, type ShellOutcome } from './shell.ts';
 
 const timeoutMs = 15 * 60_000;
 
@@ -7,15 +8,6 @@ interface RunOptions {
   input?: string | Buffer;
   /** Exit codes that are an answer, not a failure. */
   answers?: number[];
-  /** Git is stopped once it has printed this much. */
-  maxBytes?: number;
-}
-
-interface Outcome {
-  code: number;
-  stdout: Buffer;
-  stderr: string;
-  truncated: boolean;
 }
 
 export class GitError extends Error {
@@ -46,21 +38,24 @@ export class Git {
     return new Git(cwd, { ...this.variables, ...variables }, { ...this.settings, ...settings });
   }
 
-  /** Uses Node's own `execFile`: execa's set-up would cost about as much as git's run. */
-  run(args: string[], { input, answers = [], maxBytes }: RunOptions = {}): Promise<Outcome> {
+  async run(args: string[], { input, answers = [] }: RunOptions = {}): Promise<ShellOutcome> {
+    const outcome = await runInShell({ argv: ['git', ...args], cwd: this.cwd, env: this.env, input, timeoutMs });
+    if (outcome.code === 0 || answers.includes(outcome.code)) return outcome;
+    throw new GitError(args, outcome.stderr.trim() || `it exited with ${outcome.code}`);
+  }
+
+  /** The start of an output that may be huge: git is stopped once it has printed this much. */
+  async start(args: string[], maxBytes: number): Promise<{ stdout: Buffer; truncated: boolean }> {
     const { cwd, env } = this;
-    const options = { cwd, env, encoding: 'buffer', timeout: timeoutMs, maxBuffer: maxBytes ?? 2 ** 30 } as const;
-    return new Promise((resolve, reject) => {
-      const child = execFile('git', args, options, (error, stdout, complaint) => {
-        const stderr = complaint.toString();
-        const truncated = maxBytes !== undefined && error?.code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER';
-        const code = child.exitCode ?? -1;
-        if (error && !truncated && !answers.includes(code)) reject(new GitError(args, stderr.trim() || error.message));
-        else resolve({ code, stdout, stderr, truncated });
-      });
-      // Git may end before it has read its input; its exit code tells why.
-      child.stdin?.on('error', () => {}).end(input);
+    const options = { cwd, env, extendEnv: false, timeout: timeoutMs, maxBuffer: maxBytes, reject: false } as const;
+    const result = await execa('git', args, {
+      ...options,
+      encoding: 'buffer',
+      stdin: 'ignore',
+      stripFinalNewline: false,
     });
+    if (result.failed && !result.isMaxBuffer) throw new GitError(args, Buffer.from(result.stderr).toString().trim());
+    return { stdout: Buffer.from(result.stdout), truncated: result.isMaxBuffer };
   }
 
   /** The output without its last line break. */

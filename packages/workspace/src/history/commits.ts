@@ -66,7 +66,7 @@ export async function diff({ git, trees }: Project, from: string, to: string, ma
   const args = ['diff-tree', '--patch', '--find-renames', '--no-ext-diff', '--no-textconv', '--end-of-options'];
   const [files, { stdout, truncated }] = await Promise.all([
     trees.changes(from, to),
-    git.run([...args, from, to], { maxBytes }),
+    git.start([...args, from, to], maxBytes),
   ]);
   // The decoder holds back a character that the cut went through.
   return { files, patch: new StringDecoder().write(stdout), truncated };

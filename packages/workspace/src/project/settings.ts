@@ -41,5 +41,5 @@ export function customFilters(settings: Map<string, string>): string[] {
 export async function usesFilter(git: Git, name: string): Promise<boolean> {
   const withMagic = git.with({ variables: { GIT_LITERAL_PATHSPECS: '0' } });
   const pathspec = `:(attr:filter=${name})`;
-  return (await withMagic.run(['ls-files', '-z', pathspec], { maxBytes: 4096, answers: [128] })).stdout.length > 0;
+  return (await withMagic.run(['ls-files', '-z', pathspec], { answers: [128] })).stdout.length > 0;
 }
