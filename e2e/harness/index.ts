@@ -1,4 +1,5 @@
 // Drives the built product as a user does. Nothing here belongs to one test runner.
+export * from './first-load.ts';
 export * from './processes.ts';
 export * from './projects.ts';
 export * from './ralphd.ts';

@@ -54,6 +54,8 @@ export function useRead<Name extends EndpointName>(
     queryKey: [name, input],
     queryFn: ({ signal }) => call(name, input as Input<Name>, signal),
     enabled: input !== null,
+    // Events keep it fresh, and it is too big to read twice as its screen opens.
+    ...(name === 'listTasks' && { staleTime: Infinity }),
     ...(options.keep && { placeholderData: keepPreviousData }),
   });
 }

@@ -19,13 +19,13 @@ import { formatCost, formatCount, formatMoment, gistOf } from '../text/format.ts
 import { Transcript } from '../transcript/transcript.tsx';
 import { IterationChecks, IterationDetails } from './iteration-findings.tsx';
 
-const paneHeight = 'h-[max(24rem,calc(100dvh-24.5rem))]';
+const paneHeight = 'lg:h-[max(24rem,calc(100dvh-24.5rem))]';
 
 export function IterationScreen(): ReactNode {
   const [id] = useParameter('id');
   const query = useRead('getIteration', /^\d+$/.test(id) ? { iterationId: Number(id) } : null);
   return (
-    <PageOf noun="Iteration" query={query}>
+    <PageOf wide noun="Iteration" query={query}>
       {(iteration) => <IterationPage key={iteration.id} iteration={iteration} />}
     </PageOf>
   );
@@ -35,7 +35,7 @@ function IterationPage({ iteration }: { iteration: IterationDetail }): ReactNode
   const { id, loopId, number, screenshots, prompt } = iteration;
   const work = (
     <div className="grid gap-4 lg:grid-cols-2">
-      <Transcript iterationId={id} className={paneHeight} />
+      <Transcript iterationId={id} className={`h-80 ${paneHeight}`} />
       <DiffPanel iteration={iteration} />
     </div>
   );

@@ -18,7 +18,7 @@ export function Tabs({ label, tabs }: { label: string; tabs: (Tab | false)[] }):
     <Primitive.Root value={open?.id} onValueChange={setTab}>
       <Primitive.List
         aria-label={label}
-        className="mb-4 flex flex-wrap gap-x-4 sm:gap-x-5 shadow-[inset_0_-1px_var(--color-line)]"
+        className="mb-4 flex gap-x-4 overflow-x-auto [scrollbar-width:none] sm:gap-x-5 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {shown.map((tab) => (
           <Primitive.Trigger

@@ -1,5 +1,5 @@
 import { useVirtualizer, type Virtualizer } from '@tanstack/react-virtual';
-import { type ReactNode, useCallback, useRef } from 'react';
+import { memo, type ReactNode, useCallback, useRef } from 'react';
 import { ScrollArea } from './scroll-area.tsx';
 
 interface RowsProps<Item> {
@@ -7,6 +7,17 @@ interface RowsProps<Item> {
   rowClassName?: string;
   children: (item: Item, index: number) => ReactNode;
 }
+
+interface RowProps {
+  item: unknown;
+  index: number;
+  render: (item: unknown, index: number) => ReactNode;
+}
+
+/** Scrolling renders only the rows that come into view. */
+const Row = memo(function Row({ item, index, render }: RowProps): ReactNode {
+  return render(item, index);
+});
 
 /** The rows that a virtualizer has in view, each measured as it renders. */
 export function VirtualRows<Item>({
@@ -27,7 +38,7 @@ export function VirtualRows<Item>({
           className={rowClassName}
           style={{ position: 'absolute', insetInline: 0, transform: `translateY(${start}px)` }}
         >
-          {children(items[index] as Item, index)}
+          <Row item={items[index]} index={index} render={children as RowProps['render']} />
         </li>
       ))}
     </ul>

@@ -9,6 +9,8 @@ import { VirtualList } from '../kit/virtual-list.tsx';
 import { addresses } from '../shell/addresses.ts';
 import { formatMoment } from '../text/format.ts';
 
+import { Sentence } from '../text/sentence.tsx';
+
 const limit = 1000;
 const levels: Record<StateEvent['level'], [LucideIcon, string]> = {
   quiet: [Dot, 'text-muted'],
@@ -48,10 +50,10 @@ function EventRow({ event }: { event: StateEvent }): ReactNode {
       <Icon className={`mt-0.5 ${tone}`} />
       <p className="flex-1 whitespace-pre-wrap">
         {event.iterationId === null ? (
-          event.text
+          <Sentence text={event.text} />
         ) : (
           <Link href={addresses.iteration(event.iterationId)} className="hover:underline">
-            {event.text}
+            <Sentence text={event.text} />
           </Link>
         )}
       </p>

@@ -26,6 +26,11 @@ const EventLog = deferred(async () => (await import('./event-log.tsx')).EventLog
 export function LoopScreen(): ReactNode {
   const [loopId, setLoopId] = useParameter('id');
   const query = useRead('getLoop', loopId ? { loopId } : null);
+  // Asked beside the loop, so that a question doesn't push the page down a moment after it shows.
+  useRead('listJudgments', loopId ? { loopId } : null);
+  // And the tasks beside the code that shows them.
+  const [tab] = useParameter('tab');
+  useRead('listTasks', loopId && tab === 'tasks' ? { loopId } : null);
   // An address may give the loop's name, but events give its id.
   const id = query.data?.id ?? loopId;
   useEffect(() => {
@@ -33,7 +38,7 @@ export function LoopScreen(): ReactNode {
   });
 
   return (
-    <PageOf noun="Loop" query={query}>
+    <PageOf wide noun="Loop" query={query}>
       {(loop) => <LoopPage key={loop.id} loop={loop} />}
     </PageOf>
   );
@@ -56,7 +61,7 @@ function LoopPage({ loop }: { loop: LoopDetail }): ReactNode {
       }
       detail={
         <p className="line-clamp-2" title={loop.goal.slice(0, 2000)}>
-          {loop.goal.slice(0, 2000)}
+          {loop.goal === loop.taskFile ? `The tasks in ${loop.goal}` : loop.goal.slice(0, 2000)}
         </p>
       }
       actions={<LoopActions loop={loop} />}

@@ -13,6 +13,8 @@ import { IterationList } from '../progress/iteration-list.tsx';
 import { addresses } from '../shell/addresses.ts';
 import { capitalize, formatDuration, formatMoment } from '../text/format.ts';
 
+import { Sentence } from '../text/sentence.tsx';
+
 export function Timeline({ loop }: { loop: LoopDetail }): ReactNode {
   const pages = usePages('listIterations', { loopId: loop.id }, (iteration) => iteration.id);
   return (
@@ -83,7 +85,8 @@ function LaneBar({
   left: string;
   width: string;
 }): ReactNode {
-  const name = `#${number} ${role === 'worker' ? title : capitalize(role)}`;
+  const label = role === 'worker' ? title : capitalize(role);
+  const name = `#${number} ${label}`;
   return (
     <Link
       href={addresses.iteration(id)}
@@ -95,7 +98,9 @@ function LaneBar({
         toneOf(result),
       )}
     >
-      <span className="hidden truncate px-1.5 leading-6.5 @min-[2.25rem]:block">{name}</span>
+      <span className="hidden truncate px-1.5 leading-6.5 @min-[1.75rem]:block">
+        #{number} <span className="hidden @min-[4.5rem]:inline">{label}</span>
+      </span>
     </Link>
   );
 }
@@ -149,7 +154,9 @@ function SprintStep({ item }: { item: TimelineItem }): ReactNode {
           <Elapsed from={item.startedAt} to={item.endedAt} />
         </span>
       </div>
-      <p className="line-clamp-4 whitespace-pre-line text-muted">{item.text}</p>
+      <p className="line-clamp-4 whitespace-pre-line text-muted">
+        <Sentence text={item.text} />
+      </p>
     </div>
   );
 }

@@ -30,8 +30,8 @@ export function NewLoopScreen(): ReactNode {
   const [text, setText] = useLocalStorageState('ralphd.newLoopText', { defaultValue: '' });
   const [askedWay, setWay] = useParameter('way');
   const [settledPath] = useDebounce(path.trim(), settleMs);
-  const natural = useRead('previewLoop', settledPath && !askedWay ? { path: settledPath } : null).data?.strategy;
-  const suggestedWay = natural === 'tasks' && !text ? 'tasks' : 'outcome';
+  const natural = useRead('previewLoop', settledPath && !askedWay ? { path: settledPath } : null);
+  const suggestedWay = natural.data?.strategy === 'tasks' && !text ? 'tasks' : 'outcome';
   const way = Object.hasOwn(ways, askedWay) ? (askedWay as Way) : suggestedWay;
   const [values, setValues] = useState<FlagValues>({});
   const draft = useMemo((): Draft => ({ path: path.trim(), way, text, values }), [path, way, text, values]);
@@ -39,7 +39,8 @@ export function NewLoopScreen(): ReactNode {
   const [settled] = useDebounce(draft, settleMs);
   // The words change nothing that preview or preflight find, so typing them asks nothing again.
   const question = toRequest({ ...settled, text: settled.way === 'plan' || settled.text.trim() ? '…' : '' });
-  const preview = useRead('previewLoop', settled.path ? question : null, { keep: true });
+  const knowsWay = !natural.isLoading && settled.way === way;
+  const preview = useRead('previewLoop', settled.path && knowsWay ? question : null, { keep: true });
   const found = settled.path ? preview.data : undefined;
   const start = useAction('startLoop', {
     inline: true,
@@ -103,7 +104,7 @@ export function NewLoopScreen(): ReactNode {
               </Empty>
             </Panel>
           )}
-          {preview.isLoading && <Loading />}
+          {settled.path && preview.isPending && <Loading />}
           <Failure error={preview.error} onRetry={preview.refetch} />
           {found && <PreflightPanel request={question} projectId={found.project.id} />}
           {found && <PreviewPanel preview={found} />}

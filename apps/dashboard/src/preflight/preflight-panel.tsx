@@ -79,6 +79,11 @@ function Item({
             <Sentence text={detail} />
           </span>
         </p>
+        {grant && grant.title !== name && (
+          <p className="font-medium">
+            <Sentence text={grant.title} />
+          </p>
+        )}
         {grant && !detail.includes(grant.reach) && (
           <p>
             <Sentence text={grant.reach} />

@@ -15,14 +15,14 @@ export function IterationList({
   namesLoops?: boolean;
 }): ReactNode {
   return (
-    <ul className="divide-y">
+    <ul className="@container divide-y">
       {iterations.map((iteration) => (
         <li
           key={iteration.id}
-          className="relative flex flex-wrap items-start gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-subtle/60 sm:flex-nowrap"
+          className="relative flex flex-wrap items-start gap-x-3 gap-y-1 px-4 py-2.5 hover:bg-subtle/60 @2xl:flex-nowrap"
         >
-          <Status status={iteration.result} className="sm:w-28" />
-          <div className="order-last grid basis-full gap-0.5 sm:order-none sm:flex-1">
+          <Status status={iteration.result} className="@2xl:w-28" />
+          <div className="order-last grid basis-full gap-0.5 @2xl:order-none @2xl:flex-1">
             <div className="flex items-center gap-2">
               <Link
                 href={addresses.iteration(iteration.id)}
@@ -40,8 +40,11 @@ export function IterationList({
             </div>
             {iteration.summary && <p className="truncate text-muted">{gistOf(iteration.summary)}</p>}
           </div>
-          <div className="ml-auto flex shrink-0 grid-cols-[repeat(3,4.25rem)] gap-3 text-right sm:grid sm:gap-0 text-xs/5 text-muted tabular-nums">
-            <span title="Cost">{formatCost(iteration.costUsd, iteration.costEstimated)}</span>
+          <div className="ml-auto flex shrink-0 grid-cols-[repeat(3,4.25rem)] gap-3 text-right @2xl:grid @2xl:gap-0 text-xs/5 text-muted tabular-nums">
+            <span title="Cost">
+              {(iteration.endedAt !== null || iteration.costUsd !== null) &&
+                formatCost(iteration.costUsd, iteration.costEstimated)}
+            </span>
             <Elapsed from={iteration.startedAt} to={iteration.endedAt} />
             <When at={iteration.startedAt} />
           </div>

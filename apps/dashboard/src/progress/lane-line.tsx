@@ -7,7 +7,7 @@ import { capitalize } from '../text/format.ts';
 export function LaneLine({ lane }: { lane: LaneActivity }): ReactNode {
   return (
     <span className="flex flex-wrap items-baseline gap-x-2">
-      <span className="font-medium text-accent">{capitalize(lane.activity)}</span>
+      <span className="font-medium text-accent sm:min-w-16">{capitalize(lane.activity)}</span>
       <span className="flex-1 truncate sm:max-w-2/5 sm:flex-initial">{lane.title}</span>
       <span className="flex basis-full items-baseline justify-between gap-3 text-xs text-muted sm:flex-1">
         <span className="truncate font-mono">{lane.preview}</span>

@@ -6,6 +6,7 @@ import { Meter, Tag } from '../kit/panel.tsx';
 import { Status } from '../kit/status.tsx';
 import { addresses } from '../shell/addresses.ts';
 import { plural } from '../text/format.ts';
+import { Sentence } from '../text/sentence.tsx';
 import { LaneLine } from './lane-line.tsx';
 import { describeSpend, taskTotal } from './loop-progress.ts';
 
@@ -41,7 +42,7 @@ function LoopRow({ loop }: { loop: Loop }): ReactNode {
               {loop.tasks.done} of {plural(total, 'task')}
             </span>
           ) : (
-            <span>{plural(loop.landings, 'landing')}</span>
+            <span>{loop.landings > 0 ? plural(loop.landings, 'landing') : 'Nothing landed'}</span>
           )}
           <span>
             {loop.costUsd === null && 'cost '}
@@ -56,7 +57,7 @@ function LoopRow({ loop }: { loop: Loop }): ReactNode {
         ))}
         {(loop.reason || loop.lanes.length === 0) && (
           <p className="line-clamp-2 text-muted">
-            {loop.reason || loop.goal} <Resumption loop={loop} />
+            <Sentence text={loop.reason || loop.goal} /> <Resumption loop={loop} />
           </p>
         )}
       </div>

@@ -8,5 +8,6 @@ export function taskTotal(loop: Loop): number {
 
 export function describeSpend({ costUsd, costEstimated, limits }: Loop): string {
   const cost = formatCost(costUsd, costEstimated);
-  return limits.maxBudgetUsd === null ? cost : `${cost} of ${formatCost(limits.maxBudgetUsd)}`;
+  if (limits.maxBudgetUsd === null) return cost;
+  return `${cost}${costUsd === null ? ', limit' : ' of'} ${formatCost(limits.maxBudgetUsd)}`;
 }

@@ -22,8 +22,7 @@ const words = {
   },
   guidance: {
     title: 'Self-improvement',
-    origin:
-      'After a sprint that had trouble, a retrospective proposes changes to the guidance. None applies without your approval.',
+    origin: 'After a sprint, a retrospective proposes changes to the guidance. None applies without your approval.',
   },
 };
 

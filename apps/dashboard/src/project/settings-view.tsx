@@ -74,7 +74,7 @@ function Values({ values }: { values: ProjectSettings['values'] }): ReactNode {
               </span>
             </p>
             <p className="flex items-baseline justify-between gap-3">
-              {value === undefined || value === null ? (
+              {['null', '[]', '{}'].includes(JSON.stringify(value ?? null)) ? (
                 <span className="text-xs text-muted">not set</span>
               ) : (
                 <code className="text-xs">{typeof value === 'string' ? value : JSON.stringify(value)}</code>

@@ -55,6 +55,7 @@ export function Page({ title, parents, status, detail, actions, wide, children }
 /** A page about one thing, which its address names. */
 export function PageOf<Data>(props: {
   noun: string;
+  wide?: boolean;
   query: UseQueryResult<Data>;
   children: (data: Data) => ReactNode;
 }): ReactNode {
@@ -63,7 +64,7 @@ export function PageOf<Data>(props: {
   const isGone = error instanceof UserError && error.kind === 'not-found';
   if (data !== undefined && !isGone) return props.children(data);
   return (
-    <Page title={props.noun} wide>
+    <Page title={props.noun} wide={props.wide}>
       {error ? <Failure error={error} onRetry={isGone ? undefined : refetch} /> : <Loading />}
     </Page>
   );

@@ -1,4 +1,4 @@
-import type { LoopDetail } from '@ralphd/contracts';
+import { hasEnded, type LoopDetail } from '@ralphd/contracts';
 import { Pencil, RotateCcw, SkipForward } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { toast } from 'sonner';
@@ -23,18 +23,18 @@ const fileOf = (loop: LoopDetail): { projectId: string; file?: string } => ({
   file: loop.taskFile ?? undefined,
 });
 const whereItGoes = (loop: LoopDetail): string =>
-  `This is written to ${loop.taskFile}, and takes effect at the next iteration.`;
+  `This is written to ${loop.taskFile}, and takes effect ${hasEnded(loop.state) ? 'when the loop is resumed' : 'at the next iteration'}.`;
 
-function savedThen(close: () => void): { inline: true; onDone: () => void } {
+function savedThen(loop: LoopDetail, close: () => void): { inline: true; onDone: () => void } {
   const onDone = (): void => {
-    toast.success('The task file is saved.');
+    toast.success('The task file is saved.', { description: hasEnded(loop.state) && 'Resume the loop to take it up.' });
     close();
   };
   return { inline: true, onDone };
 }
 
 export function AddTaskDialog({ loop, onClose }: TaskDialogProps): ReactNode {
-  const add = useAction('addTask', savedThen(onClose));
+  const add = useAction('addTask', savedThen(loop, onClose));
   return (
     <TaskForm
       title="Add a task"
@@ -56,7 +56,7 @@ export function TaskDialog({ loop, taskId, onClose }: TaskDialogProps & { taskId
   const skip = useAction('skipTask');
   const edit = useAction(
     'editTask',
-    savedThen(() => setEditing(false)),
+    savedThen(loop, () => setEditing(false)),
   );
 
   if (editing && query.data) {
@@ -89,7 +89,7 @@ export function TaskDialog({ loop, taskId, onClose }: TaskDialogProps & { taskId
               <Status status={task.status} pill />
               {task.verification && <Status status={task.verification} />}
               <code className="text-xs">{task.id}</code>
-              {task.attempts > 0 && plural(task.attempts, 'attempt')}
+              {task.attempts > 0 && plural(task.attempts, 'failed attempt')}
               {task.commit && <code className="text-xs">{task.commit.slice(0, 7)}</code>}
             </div>
             {task.reason && <Callout tone={task.status === 'failed' ? 'warn' : 'info'}>{task.reason}</Callout>}

@@ -21,12 +21,13 @@ import { Status } from '../kit/status.tsx';
 
 type TaskNode = Node<{ task: Task }, 'task'>;
 
-const size = { width: 190, height: 54 };
+const size = { width: 148, height: 70 };
+const fitting = { maxZoom: 1, padding: 0.04 };
 const mostTasks = 400;
 const nodeTypes = { task: TaskBox };
 
 function laidOut(tasks: Task[]): { nodes: TaskNode[]; edges: Edge[] } {
-  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 16, ranksep: 44 });
+  const graph = new Graph().setGraph({ rankdir: 'LR', nodesep: 16, ranksep: 30 });
   for (const task of tasks) graph.setNode(task.id, { ...size });
   const edges = tasks.flatMap((task) =>
     task.dependsOn
@@ -57,7 +58,7 @@ export function TaskGraph({ tasks, onOpen }: { tasks: Task[]; onOpen: (taskId: s
         {...graph}
         nodeTypes={nodeTypes}
         fitView
-        fitViewOptions={{ maxZoom: 1 }}
+        fitViewOptions={fitting}
         minZoom={0.2}
         nodesDraggable={false}
         nodesConnectable={false}
@@ -85,13 +86,13 @@ function TaskBox({ data: { task } }: NodeProps<TaskNode>): ReactNode {
       <button
         type="button"
         title={task.title}
-        className="grid size-full content-center gap-0.5 rounded-lg border border-edge bg-surface px-3 text-left shadow-xs hover:border-accent"
+        className="grid size-full content-start gap-1 rounded-lg border border-edge bg-surface px-2.5 py-1.5 text-left shadow-xs hover:border-accent"
       >
         <span className="flex justify-between gap-2 text-xs">
           <code className="truncate text-muted">{task.id}</code>
           <Status status={task.status} />
         </span>
-        <span className="truncate font-medium">{task.title}</span>
+        <span className="line-clamp-2 leading-4.5 font-medium">{task.title}</span>
       </button>
       <Handle type="source" position={Position.Right} className="invisible" />
     </>
@@ -104,7 +105,7 @@ function Zoom(): ReactNode {
     <Panel position="bottom-right" className="flex gap-1">
       <Button icon={ZoomIn} aria-label="Zoom in" onClick={() => flow.zoomIn()} />
       <Button icon={ZoomOut} aria-label="Zoom out" onClick={() => flow.zoomOut()} />
-      <Button icon={Maximize} aria-label="Fit the graph" onClick={() => flow.fitView({ maxZoom: 1 })} />
+      <Button icon={Maximize} aria-label="Fit the graph" onClick={() => flow.fitView(fitting)} />
     </Panel>
   );
 }

@@ -96,16 +96,16 @@ function TaskRow({ task, blockers, onOpen }: { task: Task; blockers: string[]; o
       onClick={onOpen}
       className="flex w-full items-start gap-3 px-4 py-2.25 text-left -outline-offset-2 hover:bg-subtle/60"
     >
-      <Status status={task.status} className="w-20" />
+      <Status status={task.status} className="sm:w-20 max-sm:*:last:sr-only" />
       <span className="grid flex-1">
         <span className="flex items-baseline gap-2">
           <code className="max-w-28 shrink-0 truncate text-xs text-muted">{task.id}</code>
-          <span className="truncate font-medium">{task.title}</span>
+          <span className="line-clamp-2 font-medium sm:line-clamp-1">{task.title}</span>
         </span>
         {why && <span className="truncate text-xs/5 text-muted">{why}</span>}
       </span>
-      {task.attempts > 1 && (
-        <span className="shrink-0 text-xs/5 text-muted max-sm:hidden">{plural(task.attempts, 'attempt')}</span>
+      {task.attempts > 0 && (
+        <span className="shrink-0 text-xs/5 text-muted max-sm:hidden">{plural(task.attempts, 'failed attempt')}</span>
       )}
       {task.verification && <Status status={task.verification} className="text-xs/5 max-sm:hidden" />}
     </button>

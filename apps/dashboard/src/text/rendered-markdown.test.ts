@@ -1,10 +1,15 @@
+import { QueryClient, QueryClientProvider } from '@tanstack/react-query';
 import { createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test } from 'vitest';
+import { HighlightedCode } from './highlighted-code.tsx';
 import { Ansi } from './output.tsx';
 import { RenderedMarkdown } from './rendered-markdown.tsx';
 
-const html = (text: string) => renderToStaticMarkup(createElement(RenderedMarkdown, { text }));
+const html = (text: string) =>
+  renderToStaticMarkup(
+    createElement(QueryClientProvider, { client: new QueryClient() }, createElement(RenderedMarkdown, { text })),
+  );
 
 test('markup that an agent wrote stays text', () => {
   const shown = html(
@@ -26,7 +31,9 @@ test('only web addresses become links', () => {
 });
 
 test('code is highlighted, and terminal colours are kept', () => {
-  expect(html('```ts\nconst a = 1;\n```')).toContain('<span class="hljs-keyword">const</span>');
+  expect(renderToStaticMarkup(createElement(HighlightedCode, { language: 'ts', text: 'const a = "<b>";' }))).toMatch(
+    /<span class="hljs-keyword">const<\/span>.*&lt;b&gt;/,
+  );
   expect(renderToStaticMarkup(createElement(Ansi, { text: '\u001b[31m<b>FAIL\u001b[0m' }))).toBe(
     '<span class="ansi-red-fg">&lt;b&gt;FAIL</span>',
   );

@@ -1,11 +1,22 @@
-import { toJsxRuntime } from 'hast-util-to-jsx-runtime';
 import type { ReactNode } from 'react';
-import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
+
 import ReactMarkdown, { type Components } from 'react-markdown';
 import remarkGfm from 'remark-gfm';
-import { highlighter } from './highlighter.ts';
+import { deferred } from '../kit/deferred.tsx';
+
+/** The grammars weigh more than the rest of Markdown, and most text has no code. */
+const HighlightedCode = deferred(
+  async () => (await import('./highlighted-code.tsx')).HighlightedCode,
+  ({ text }) => text,
+);
+
+/** A paragraph that is one tag, such as `<promise>COMPLETE</promise>`, is said to ralphd and not to the reader. */
+const signal = /^<(\w+)>.*<\/\1>$/s;
 
 const components: Components = {
+  p: ({ children }) => (
+    <p className={signal.test([children].flat().join('')) ? 'font-mono text-xs/5 text-muted' : undefined}>{children}</p>
+  ),
   // A relative link would point into the dashboard, and other schemes can start programs.
   a: ({ href, children }) =>
     href && /^https?:\/\//i.test(href) ? (
@@ -20,10 +31,7 @@ const components: Components = {
   input: ({ checked }) => (checked ? '☑' : '☐'),
   code({ className, children }) {
     const language = className?.replace('language-', '');
-    if (!language || !highlighter.registered(language)) return <code>{children}</code>;
-    return (
-      <code>{toJsxRuntime(highlighter.highlight(language, String(children ?? '')), { Fragment, jsx, jsxs })}</code>
-    );
+    return <code>{language ? <HighlightedCode language={language} text={String(children ?? '')} /> : children}</code>;
   },
 };
 

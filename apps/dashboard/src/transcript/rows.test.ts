@@ -52,3 +52,8 @@ test('a search hit inside joined text gets a row of its own', () => {
   const lines = ['a', 'b', 'hit', 'c', 'd'].map((text): TranscriptEntry => ({ type: 'text', text, continues: true }));
   expect(toRows([pageOf(0, ...lines)], 2)).toMatchObject([{ text: 'ab' }, { text: 'hit' }, { text: 'cd' }]);
 });
+
+test('a todo list stands in for the call that wrote it', () => {
+  const page = pageOf(0, call('a', 'shell'), call('b', 'plan'), { type: 'todos', todos: [] }, result('b'));
+  expect(toRows([page])).toMatchObject([{ uses: [{ call: { id: 'a' } }] }, { type: 'todos' }]);
+});

@@ -63,7 +63,11 @@ export function toRows(pages: TranscriptPage[], match?: number): Row[] {
     ) {
       last.text += entry.text;
       last.cursors.push(at);
-    } else rows.push({ ...entry, key, cursors: [at] });
+    } else {
+      // The list says all that the call which wrote it does.
+      if (entry.type === 'todos' && last?.type === 'tools' && last.uses[0]?.call?.tool === 'plan') rows.pop();
+      rows.push({ ...entry, key, cursors: [at] });
+    }
   }
   return rows;
 }

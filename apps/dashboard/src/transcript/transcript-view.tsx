@@ -6,7 +6,7 @@ import { Button } from '../kit/button.tsx';
 import { ScrollArea } from '../kit/scroll-area.tsx';
 import { Empty, Failure, Loading } from '../kit/states.tsx';
 import { VirtualRows } from '../kit/virtual-list.tsx';
-import { estimateHeight, toRows } from './rows.ts';
+import { estimateHeight, type Row, toRows } from './rows.ts';
 import { type Folds, TranscriptRow } from './transcript-row.tsx';
 import { useReadingPlace } from './use-reading-place.ts';
 import { useTranscript } from './use-transcript.ts';
@@ -29,6 +29,18 @@ export function TranscriptView({ iterationId, cursor, onReopen }: TranscriptView
   const { window, error, retry, extend } = useTranscript(iterationId, cursor, atBottom);
   const rows = useMemo(() => toRows(window?.pages ?? [], cursor), [window?.pages, cursor]);
   const folds = useFolds();
+  const live = window?.tail === 'live';
+  const renderRow = useCallback(
+    (row: Row): ReactNode => {
+      const isMatch = cursor !== undefined && row.cursors.includes(cursor);
+      return (
+        <div className={clsx('px-4', isMatch && 'bg-accent/10')}>
+          <TranscriptRow row={row} folds={folds} startsOpen={isMatch} live={live} />
+        </div>
+      );
+    },
+    [cursor, folds, live],
+  );
 
   const virtualizer = useVirtualizer({
     count: rows.length,
@@ -86,14 +98,7 @@ export function TranscriptView({ iterationId, cursor, onReopen }: TranscriptView
           />
         )}
         <VirtualRows virtualizer={virtualizer} items={rows}>
-          {(row) => {
-            const isMatch = cursor !== undefined && row.cursors.includes(cursor);
-            return (
-              <div className={clsx('px-4', isMatch && 'bg-accent/10')}>
-                <TranscriptRow row={row} folds={folds} startsOpen={isMatch} live={window?.tail === 'live'} />
-              </div>
-            );
-          }}
+          {renderRow}
         </VirtualRows>
       </ScrollArea>
       {(scrolledUp || window?.tail === 'behind') && (
@@ -112,12 +117,15 @@ export function TranscriptView({ iterationId, cursor, onReopen }: TranscriptView
 /** Kept here, since a row that scrolls out of view is unmounted. */
 function useFolds(): Folds {
   const [toggled, setToggled] = useState<ReadonlySet<string>>(new Set());
-  return {
-    isToggled: (key) => toggled.has(key),
-    toggle(key) {
-      const next = new Set(toggled);
-      if (!next.delete(key)) next.add(key);
-      setToggled(next);
-    },
-  };
+  return useMemo(
+    () => ({
+      isToggled: (key) => toggled.has(key),
+      toggle(key) {
+        const next = new Set(toggled);
+        if (!next.delete(key)) next.add(key);
+        setToggled(next);
+      },
+    }),
+    [toggled],
+  );
 }
