@@ -17,6 +17,11 @@ export function bundle({ external = [], ...options }) {
     banner: {
       js: "import { createRequire as makeRequire } from 'node:module'; const require = makeRequire(import.meta.url);",
     },
+    // Node keeps a script's text in memory. Names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
+    legalComments: 'eof',
     logLevel: 'warning',
     ...options,
   });

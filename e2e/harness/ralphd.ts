@@ -1,16 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { type Client, createClient } from '@ralphd/client';
 import { type Environment, hasEnded, type Judgment, type LoopDetail, type LoopRequest, links } from '@ralphd/contracts';
 import { type DaemonAddress, dataFolder } from '@ralphd/contracts/data-folder';
 import { scratchFolder } from '@ralphd/testkit';
 import { execa, type ResultPromise } from 'execa';
+import { builtCommand } from './built-command.ts';
 import { isAlive } from './processes.ts';
 import { until } from './until.ts';
-
-const command =
-  process.env.RALPHD_BIN ?? join(createRequire(import.meta.url).resolve('@ralphd/e2e'), '../../../bin/ralphd.js');
 
 /** One daemon from `dist`, with a home, a data folder and a port of its own, and nothing of this machine's environment. */
 export class Ralphd {
@@ -42,7 +39,7 @@ export class Ralphd {
 
   /** Runs the command line in a folder. It never rejects; `all` has both streams. */
   cli(cwd: string, args: string[], env: Environment = {}): ResultPromise<{ reject: false; all: true }> {
-    return execa(process.execPath, [command, ...args], {
+    return execa(process.execPath, [builtCommand, ...args], {
       cwd,
       env: { ...this.env, ...env },
       extendEnv: false,

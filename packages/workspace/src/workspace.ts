@@ -85,8 +85,9 @@ export interface Lane {
   /**
    * Makes the files equal `tree`, with a fresh `.git` whose HEAD is `head` on `branch`. Ignored files stay; other
    * files are removed, so the caller snapshots first. It builds or mends the lane as needed, and costs what changed.
+   * `untouched` promises that nothing has run in the lane since its last snapshot or checkout, which saves a scan.
    */
-  checkout(state: { tree: string; head: Revision; branch: string }): Promise<void>;
+  checkout(state: { tree: string; head: Revision; branch: string; untouched?: boolean }): Promise<void>;
   /** The files as a tree. Null if the lane has gone, which is never mistaken for an agent that deleted everything. */
   snapshot(): Promise<string | null>;
   /** A regular file, ignored or not, with no symlink on the way to it. Null otherwise, or past `maxBytes`. */

@@ -59,7 +59,13 @@ function spawnDaemon(
   stdio: SpawnOptions['stdio'],
 ): ChildProcess {
   // A relative RALPHD_HOME would mean another folder from there.
-  return spawn(process.execPath, [entry], { cwd: home, env: { ...env, RALPHD_HOME: home }, stdio, detached: true });
+  // A small young generation keeps a long-lived daemon some 25 MB smaller.
+  return spawn(process.execPath, ['--max-semi-space-size=2', entry], {
+    cwd: home,
+    env: { ...env, RALPHD_HOME: home },
+    stdio,
+    detached: true,
+  });
 }
 
 /** Null when the daemon ended without one. */

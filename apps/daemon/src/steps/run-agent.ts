@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { type AgentContext, adapters, type SessionState } from '@ralphd/agents';
 import { type Access, type AgentFailure, combineAccess } from '@ralphd/contracts';
@@ -68,6 +68,8 @@ export async function runAgent(context: StepContext, request: AgentRequest): Pro
   ];
   for (const { path, content } of [...written, ...invocation.files]) {
     mkdirSync(dirname(path), { recursive: true });
+    // Writing over a file makes ext4 flush it first.
+    rmSync(path, { force: true });
     writeFileSync(path, content);
   }
   if (invocation.model !== null) store.iterations.update(iteration.id, { model: invocation.model });

@@ -61,11 +61,13 @@ export class LoopLane {
 
   /** Makes the files equal `tree`. An agent needs `head` to be its HEAD too; a check doesn't mind. */
   async checkOut(tree: string, head: Revision, reader: 'agent' | 'check'): Promise<void> {
-    if (!existsSync(this.box.lane)) await this.forgetSetup();
+    const isThere = existsSync(this.box.lane);
+    const untouched = isThere && this.known?.head === null;
+    if (!isThere) await this.forgetSetup();
     else if (this.known?.tree === tree && (reader === 'check' || this.known.head === head.commit)) return;
     this.known = null;
     for (const folder of [this.box.temp, this.box.cache, this.box.given]) mkdirSync(folder, { recursive: true });
-    await this.files.checkout({ tree, head, branch: this.workplace.branch.name });
+    await this.files.checkout({ tree, head, branch: this.workplace.branch.name, untouched });
     const { site, loop } = this.workplace;
     for (const path of loop.settings.copyFiles) {
       const [source, gitPath] = [join(site.project.path, path), site.gitPath(path)];

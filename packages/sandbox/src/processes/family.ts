@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ProcessInfo, ProcessTable } from './process-table.ts';
+import type { Origin, ProcessInfo, ProcessTable } from './process-table.ts';
 
 /** The agent CLIs exit within 0.7 s of a TERM. */
 export const graceMs = 800;
@@ -11,6 +11,7 @@ const looksAtUnsteadyTable = 3;
 export interface Family {
   /** No member started before this. */
   since: number;
+  origin?: Origin;
   includes(process: ProcessInfo): boolean;
   /** A sandbox's outer process gets no TERM: its end would kill the others before their grace. */
   sandboxPid?: number;
@@ -26,7 +27,7 @@ export async function endFamily(table: ProcessTable, family: Family): Promise<vo
   let warned = false;
 
   while (performance.now() - began < giveUpMs) {
-    const { processes, steady } = table.list(family.since);
+    const { processes, steady } = table.list(family.since, family.origin);
     const members = withRelatives(processes, includes);
     if (members.length === 0) {
       if (steady || ++emptyLooks === looksAtUnsteadyTable) return;

@@ -20,12 +20,20 @@ interface ProcessListing {
   steady: boolean;
 }
 
+/** A family's first process, and how many the machine had started by then. */
+export interface Origin {
+  pid: number;
+  forks: number;
+}
+
 export interface ProcessTable {
   /** Differs after a restart of the machine, wherever start times begin again from zero. */
   boot(): string;
   startOf(pid: number): number | undefined;
   /** The living processes that started at or after `since`. */
-  list(since: number): ProcessListing;
+  list(since: number, origin?: Origin): ProcessListing;
+  /** Take it just after a process has started, to make `list` cheaper for its family. */
+  originOf?(pid: number): Origin;
 }
 
 const statBuffer = Buffer.alloc(1024);
@@ -63,12 +71,28 @@ function markerIn(text: string | undefined): string | undefined {
   return text?.match(new RegExp(`(?:^|[\\0 ])${markerVariable}=([\\w.-]+)`))?.[1];
 }
 
+function numberIn(file: string, pattern: RegExp): number {
+  return Number(pattern.exec(unlessGone(() => readFileSync(file, 'latin1')) ?? '')?.[1]);
+}
+
+const countForks = (): number => numberIn('/proc/stat', /^processes (\d+)/m);
+
+/** Pids only grow until they wrap around. Until then no lower one is the family's, and most processes need no look. */
+function mayHaveWrapped({ pid, forks }: Origin): boolean {
+  const lastPid = numberIn('/proc/loadavg', /(\d+)\s*$/);
+  const mostPids = numberIn('/proc/sys/kernel/pid_max', /(\d+)/);
+  return !(forks > 0 && lastPid >= pid && countForks() - forks < mostPids / 4);
+}
+
 const procTable: ProcessTable = {
   boot: () => readFileSync('/proc/sys/kernel/random/boot_id', 'latin1').trim(),
   startOf: (pid) => readStat(pid)?.start,
-  list(since) {
+  originOf: (pid) => ({ pid, forks: countForks() }),
+  list(since, origin) {
     const listing: ProcessListing = { processes: [], steady: true };
-    for (const pid of readdirSync('/proc').map(Number).filter(Boolean)) {
+    const pids = readdirSync('/proc').map(Number).filter(Boolean);
+    const lowest = origin && !mayHaveWrapped(origin) ? origin.pid : 0;
+    for (const pid of pids.filter((each) => each >= lowest)) {
       const stat = readStat(pid);
       const isKernelThread = stat?.parent === 2 && stat.group === 0;
       if (stat && (stat.start < since || isKernelThread)) continue;

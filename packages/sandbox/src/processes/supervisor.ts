@@ -63,6 +63,7 @@ export class Supervisor {
       );
     }
     const since = this.table.startOf(pid) ?? 0;
+    const origin = this.table.originOf?.(pid);
     const holdsProcesses = command.sandbox?.holdsProcesses ?? false;
     // A program can overwrite its environment, marker and all, so its identity is also kept as an empty file's name.
     const record = join(this.records, [this.boot, pid, since, marker].join('_'));
@@ -72,6 +73,7 @@ export class Supervisor {
     const endAll = (): Promise<void> =>
       endFamily(this.table, {
         since,
+        origin,
         includes: (info) => info.marker === marker || info.group === pid,
         sandboxPid: holdsProcesses ? pid : undefined,
       }).catch(() => void child.kill('SIGKILL'));

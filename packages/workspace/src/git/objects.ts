@@ -28,6 +28,7 @@ const recent = new LRUCache<string, GitObject>({
   maxSize: 8 * 2 ** 20,
   sizeCalculation: ({ content }) => content.length + 1,
 });
+const folders = new LRUCache<string, Folder>({ maxSize: 50_000, sizeCalculation: ({ size }) => size + 1 });
 const startsWithId = /^([0-9a-f]{40}|[0-9a-f]{64})(\^\{\w+\})?$/;
 const objectHeader = /^([0-9a-f]+) \w+ (\d+)$/;
 
@@ -67,6 +68,8 @@ export class Objects {
 
   async readFolder(treeOrCommit: string): Promise<Folder> {
     const { id, content } = await this.require(`${treeOrCommit}^{tree}`);
+    const known = folders.get(id);
+    if (known) return known;
     const entries = new Map<string, Entry>();
     for (let start = 0; start < content.length; ) {
       const space = content.indexOf(' ', start);
@@ -78,6 +81,7 @@ export class Objects {
       });
       start = end;
     }
+    folders.set(id, entries);
     return entries;
   }
 

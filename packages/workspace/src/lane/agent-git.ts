@@ -1,5 +1,15 @@
-import { constants, existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { copyFile, rm, stat, utimes } from 'node:fs/promises';
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  renameSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { readIfPresent } from '../disk.ts';
 import { writableSegments } from '../git/paths.ts';
@@ -11,14 +21,19 @@ const inheritedSetting = /^core\.(autocrlf|eol|ignorecase|precomposeunicode)$|^f
 interface AgentGit {
   commit: string;
   branch: string;
-  /** An index that matches the lane's files. */
-  index: string;
   excludes: string;
 }
 
-/** Replaces the lane's `.git` with the equal of a `git clone --shared`. ralphd writes it and never reads it. */
-export async function writeAgentGit(dir: string, template: Template, state: AgentGit): Promise<void> {
-  const gitDir = join(dir, '.git');
+/**
+ * Writes the equal of a `git clone --shared` in the private folder, so that this can go on while git works on the
+ * files. The function that it returns puts it in the lane, with an index that matches them. ralphd never reads it.
+ */
+export async function draftAgentGit(
+  privateDir: string,
+  template: Template,
+  state: AgentGit,
+): Promise<(dir: string, index: string) => void> {
+  const [draft, discarded] = [join(privateDir, 'next.git'), join(privateDir, 'last.git')];
   const { commonDir } = template.project;
   const branchRef = `refs/heads/${writableSegments(state.branch).join('/')}`;
   const shallow = join(commonDir, 'shallow');
@@ -32,16 +47,22 @@ export async function writeAgentGit(dir: string, template: Template, state: Agen
     'info/attributes': template.attributes,
     ...(existsSync(shallow) ? { shallow: await readIfPresent(shallow) } : {}),
   };
-  await rm(gitDir, { recursive: true, force: true });
+  await Promise.all([draft, discarded].map((path) => rm(path, { recursive: true, force: true })));
   for (const [path, content] of Object.entries(files)) {
     if (content.trim() === '') continue;
-    mkdirSync(dirname(join(gitDir, path)), { recursive: true });
-    writeFileSync(join(gitDir, path), content, { flag: 'wx' });
+    mkdirSync(dirname(join(draft, path)), { recursive: true });
+    writeFileSync(join(draft, path), content);
   }
-  // Git compares files' times with the index's own, to know which of them it must read.
-  const { atime, mtime } = await stat(state.index);
-  await copyFile(state.index, join(gitDir, 'index'), constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-  await utimes(join(gitDir, 'index'), atime, mtime);
+
+  return (dir, index) => {
+    // Git compares files' times with the index's own, to know which of them it must read.
+    const { atime, mtime } = statSync(index);
+    copyFileSync(index, join(draft, 'index'), constants.COPYFILE_FICLONE);
+    utimesSync(join(draft, 'index'), atime, mtime);
+    const gitDir = join(dir, '.git');
+    if (lstatSync(gitDir, { throwIfNoEntry: false })) renameSync(gitDir, discarded);
+    renameSync(draft, gitDir);
+  };
 }
 
 function renderConfig({ project, settings, identity }: Template): string {

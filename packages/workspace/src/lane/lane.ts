@@ -8,7 +8,7 @@ import { writableSegments } from '../git/paths.ts';
 import { inTurn } from '../in-turn.ts';
 import type { Project } from '../project/project.ts';
 import type { Lane } from '../workspace.ts';
-import { writeAgentGit } from './agent-git.ts';
+import { draftAgentGit } from './agent-git.ts';
 import { moveAside, moveBack } from './aside.ts';
 import { filesChangedSince, isRealFolder, makeRealFolders, readInside, writeInside } from './contained.ts';
 import { pastObstacles } from './obstacles.ts';
@@ -24,7 +24,8 @@ export function openLane(project: Project, folder: string, privateFolder: string
   const placedList = join(privateDir, 'placed');
   /** Present while the files are a mix of two trees, which no snapshot may take for work. */
   const unfinishedMark = join(privateDir, 'checking-out');
-  const exclusively = <T>(work: () => Promise<T>): Promise<T> => inTurn(dir, () => pastObstacles(dir, work));
+  const exclusively = <T>(work: () => Promise<T>): Promise<T> =>
+    inTurn(dir, () => pastObstacles(dir, privateDir, work));
   const load = async (): Promise<{ template: Template; placed: string[]; files: WorkTree }> => {
     const [template, placed] = [await templateOf(project), splitFields(await readIfPresent(placedList))];
     return { template, placed, files: new WorkTree(template, dir, privateDir, placed) };
@@ -33,16 +34,17 @@ export function openLane(project: Project, folder: string, privateFolder: string
   return {
     dir,
 
-    checkout: ({ tree, head, branch }) =>
+    checkout: ({ tree, head, branch, untouched }) =>
       exclusively(async () => {
         const { template, placed, files } = await load();
         mkdirSync(privateDir, { recursive: true });
         writeFileSync(unfinishedMark, '');
         await makeRealFolders(dir);
-        await files.checkout(tree);
-        await checkoutSubmodules(template, tree, dir, privateDir);
         const excludes = excludesWith(template, placed);
-        await writeAgentGit(dir, template, { commit: head.commit, branch, index: files.index, excludes });
+        const drafting = draftAgentGit(privateDir, template, { commit: head.commit, branch, excludes });
+        await files.checkout(tree, untouched).finally(() => drafting.catch(() => {}));
+        await checkoutSubmodules(template, tree, dir, privateDir);
+        (await drafting)(dir, files.index);
         rmSync(unfinishedMark);
       }),
 

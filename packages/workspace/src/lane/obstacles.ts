@@ -7,7 +7,7 @@ import { isRealFolder } from './contained.ts';
 const firstSweepMs = 1000;
 
 /** Runs `work`, which must be safe to repeat, past what an agent can leave in its way: pipes and closed folders. */
-export async function pastObstacles<T>(dir: string, work: () => Promise<T>): Promise<T> {
+export async function pastObstacles<T>(dir: string, privateDir: string, work: () => Promise<T>): Promise<T> {
   let timer: NodeJS.Timeout | undefined;
   let working = true;
   const sweepAfter = (delay: number): void => {
@@ -20,8 +20,9 @@ export async function pastObstacles<T>(dir: string, work: () => Promise<T>): Pro
   try {
     return await work();
   } catch (error) {
-    if (!/permission denied|EACCES/i.test(String(error)) || !(await isRealFolder(dir))) throw error;
-    await execa('chmod', ['-R', 'u+rwX', dir], { reject: false });
+    if (!/permission denied|EACCES/i.test(String(error))) throw error;
+    // What was taken out of the lane is as the agent left it too.
+    await execa('chmod', ['-R', 'u+rwX', privateDir, ...((await isRealFolder(dir)) ? [dir] : [])], { reject: false });
     return await work();
   } finally {
     working = false;

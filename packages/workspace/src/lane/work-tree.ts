@@ -16,6 +16,8 @@ interface Scan {
   repositories: string[];
 }
 
+const emptyScan = (): Scan => ({ modified: [], deleted: [], untracked: [], repositories: [] });
+
 /** A change to one of these can turn a file that stays behind into an untracked one. */
 const uncoversFiles = /(^|\/)\.git(ignore|modules)$/;
 
@@ -60,16 +62,17 @@ export class WorkTree {
     return tree;
   }
 
-  async checkout(tree: string): Promise<void> {
+  async checkout(tree: string, untouched = false): Promise<void> {
     mkdirSync(this.privateDir, { recursive: true });
     try {
-      await this.moveTo(tree);
+      await this.moveTo(tree, untouched);
     } catch {
       // The index is only a cache, and a crash or a pruned object can spoil it.
       for (const file of [this.treeNote, this.index]) rmSync(file, { force: true });
-      await this.moveTo(tree);
+      await this.moveTo(tree, false);
     }
-    writeFileSync(this.treeNote, tree);
+    // Whatever changes the index removes the note first.
+    if (!existsSync(this.treeNote)) writeFileSync(this.treeNote, tree);
   }
 
   async ignored(): Promise<string[]> {
@@ -86,9 +89,9 @@ export class WorkTree {
     return tracked.length === (await this.scan()).deleted.length && tracked.length > 0;
   }
 
-  private async moveTo(tree: string): Promise<void> {
+  private async moveTo(tree: string, untouched: boolean): Promise<void> {
     const known = existsSync(this.index) && (await readIfPresent(this.treeNote));
-    const { modified, deleted, untracked, repositories } = await this.scan();
+    const { modified, deleted, untracked, repositories } = known && untouched ? emptyScan() : await this.scan();
     if (known && modified.length + deleted.length === 0) {
       // Given both trees, git looks only at the files that differ.
       if (known !== tree) await this.write(['read-tree', '--reset', '-u', known, tree]);
@@ -122,7 +125,7 @@ export class WorkTree {
       this.read(['diff-files', '--raw', '-z', '--ignore-submodules=dirty']),
       this.read(['ls-files', '-z', '--others', '--exclude-standard', ...this.excludes]),
     ]);
-    const scan: Scan = { modified: [], deleted: [], untracked: [], repositories: [] };
+    const scan = emptyScan();
     for (const path of splitFields(others)) (path.endsWith('/') ? scan.repositories : scan.untracked).push(path);
     for (const [, mode, status, path = ''] of differences.matchAll(/:(\d+) \d+ \w+ \w+ (\w)\0([^\0]+)\0/g)) {
       if (mode === submoduleMode && status === 'M') continue;
