@@ -22,7 +22,7 @@ import { notify } from './notify/notifier.ts';
 import type { Services } from './services.ts';
 import { loadAllowedHosts } from './settings/load.ts';
 import { LaneSteps } from './steps/index.ts';
-import { reconcile } from './steps/reconcile.ts';
+import { reconcile } from './steps/lanes/reconcile.ts';
 import { openStore, takeLock } from './store/index.ts';
 import { Archivist } from './transcripts/archivist.ts';
 import { Transcripts } from './transcripts/transcripts.ts';

@@ -3,7 +3,7 @@ import { extname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { UserError } from '@ralphd/contracts';
 import { milliseconds } from '@ralphd/core';
-import { imageTypes } from '../steps/screenshots.ts';
+import { imageTypes } from '../steps/lanes/screenshots.ts';
 import { exportLines } from '../views/export.ts';
 import { diffView, iterationDetail, iterationView, screenshotView } from '../views/iteration.ts';
 import { reportOf } from '../views/report.ts';

@@ -5,7 +5,7 @@ import { loopAccount } from '../engine/dispatch.ts';
 import { limitReached, limitsFor } from '../engine/loop-view.ts';
 import { checkLayer } from '../settings/layer.ts';
 import { loadSettings, overlay } from '../settings/load.ts';
-import { saveDirtyLanes } from '../steps/reconcile.ts';
+import { saveDirtyLanes } from '../steps/lanes/reconcile.ts';
 import type { LoopRow, Store } from '../store/index.ts';
 import { loopDetail, noteView } from '../views/loop.ts';
 import { refuseRival } from './choose-branch.ts';

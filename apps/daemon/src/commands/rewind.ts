@@ -1,6 +1,6 @@
 import { UserError } from '@ralphd/contracts';
 import { baselineTask, plural } from '@ralphd/core';
-import { saveDirtyLanes } from '../steps/reconcile.ts';
+import { saveDirtyLanes } from '../steps/lanes/reconcile.ts';
 import type { IterationRow, SavedWork, TaskRow } from '../store/index.ts';
 import type { Workplace } from '../workplace/workplace.ts';
 import type { Handlers } from './handlers.ts';

@@ -3,7 +3,7 @@ import { type AgentName, type Settings, UserError } from '@ralphd/contracts';
 import { agentChoices, type Choice } from '@ralphd/core';
 import { closest } from 'fastest-levenshtein';
 import type { CheckoutFiles } from '../settings/checkout-files.ts';
-import { promptPath } from '../steps/briefing.ts';
+import { promptPath } from '../steps/agent/briefing.ts';
 import type { Reach } from '../workplace/reach.ts';
 
 /** A cap that can't be enforced is refused, not quietly ignored. */

@@ -1,7 +1,7 @@
 import type { Improvement } from '@ralphd/core';
 import { isScalar, parseDocument } from 'yaml';
 import type { Services } from '../services.ts';
-import { guidancePath, promptPath, promptText } from '../steps/briefing.ts';
+import { guidancePath, promptPath, promptText } from '../steps/agent/briefing.ts';
 import type { Site } from '../workplace/site.ts';
 import { loadSettings, settingsFile } from './load.ts';
 

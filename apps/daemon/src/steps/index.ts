@@ -6,15 +6,15 @@ import type { Start, StepControl, StepResult } from '../engine/start.ts';
 import type { Services } from '../services.ts';
 import type { LoopLane } from '../workplace/loop-lane.ts';
 import type { Workplace, Workplaces } from '../workplace/workplace.ts';
-import { agentStep } from './agent.ts';
+import { agentStep } from './agent/agent.ts';
+import { recordCheckTime } from './agent/iteration-record.ts';
 import { type StepContext, shownId } from './context.ts';
-import { recordCheckTime } from './iteration-record.ts';
-import { judgeStep } from './judge.ts';
+import { judgeStep } from './judge/judge.ts';
+import { surveyStep } from './judge/survey.ts';
+import { prepareLane, removeLane } from './lanes/prepare-lane.ts';
+import { saveDirtyLanes } from './lanes/reconcile.ts';
 import { autoMerge } from './merge.ts';
-import { prepareLane, removeLane } from './prepare-lane.ts';
-import { saveDirtyLanes } from './reconcile.ts';
 import { releaseStep } from './release.ts';
-import { surveyStep } from './survey.ts';
 
 const reclaimAfterMs = 30 * 60_000;
 

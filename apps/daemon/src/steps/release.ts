@@ -1,8 +1,8 @@
 import { UserError } from '@ralphd/contracts';
 import { describeResult, isRed, type Outcome } from '@ralphd/core';
 import type { StepContext } from './context.ts';
-import { prepareLane } from './prepare-lane.ts';
-import { runCommand } from './run-command.ts';
+import { prepareLane } from './lanes/prepare-lane.ts';
+import { runCommand } from './lanes/run-command.ts';
 
 /** Deploys the commit that the user's branch is at, then checks production. Only these commands get the deploy credentials. */
 export async function releaseStep(context: StepContext): Promise<Outcome> {

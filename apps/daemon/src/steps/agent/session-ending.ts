@@ -1,6 +1,6 @@
 import type { IterationResult, Settings } from '@ralphd/contracts';
 import { type AgentReport, type Choice, firstLine } from '@ralphd/core';
-import type { Setback } from '../engine/start.ts';
+import type { Setback } from '../../engine/start.ts';
 import type { AgentRun } from './run-agent.ts';
 
 /** How a session ended: as a setback that the engine handles, cut short for its flow to judge, or normally. */

@@ -1,12 +1,12 @@
 import { adapters } from '@ralphd/agents';
-import type { IterationRow } from '../store/index.ts';
-import { allLines } from '../transcripts/lines.ts';
-import { withLog } from '../transcripts/log-file.ts';
-import type { LoopLane } from '../workplace/loop-lane.ts';
-import type { Workplace } from '../workplace/workplace.ts';
-import { recordLanding } from './record-landing.ts';
-import { takeWork } from './take-work.ts';
-import { recordUsage, usageOf } from './usage.ts';
+import type { IterationRow } from '../../store/index.ts';
+import { allLines } from '../../transcripts/lines.ts';
+import { withLog } from '../../transcripts/log-file.ts';
+import type { LoopLane } from '../../workplace/loop-lane.ts';
+import type { Workplace } from '../../workplace/workplace.ts';
+import { takeWork } from '../agent/take-work.ts';
+import { recordUsage, usageOf } from '../agent/usage.ts';
+import { recordLanding } from '../judge/record-landing.ts';
 
 /** Squares the store with git and the lanes, after a crash or a fault. None of the loop's steps may be running. */
 export async function reconcile(workplace: Workplace): Promise<void> {

@@ -1,6 +1,6 @@
 import { estimateCost, type SessionState } from '@ralphd/agents';
 import type { Tokens } from '@ralphd/contracts';
-import type { Store } from '../store/index.ts';
+import type { Store } from '../../store/index.ts';
 
 export interface Usage {
   tokens: Tokens;

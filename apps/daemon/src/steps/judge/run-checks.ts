@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import type { Check, CheckResult } from '@ralphd/contracts';
 import { describeResult, isRed, isTolerated, resultOf, shorten } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
-import { viewOf } from '../engine/loop-view.ts';
-import type { StepContext } from './context.ts';
+import { viewOf } from '../../engine/loop-view.ts';
+import type { StepContext } from '../context.ts';
+import { prepareLane } from '../lanes/prepare-lane.ts';
+import { runCommand } from '../lanes/run-command.ts';
+import { type Strays, setStraysAside } from '../lanes/stray-files.ts';
 import { pagesCheck, type RunnableCheck } from './open-pages.ts';
-import { prepareLane } from './prepare-lane.ts';
-import { runCommand } from './run-command.ts';
-import { type Strays, setStraysAside } from './stray-files.ts';
 
 export const ownCheckName = "the task's own";
 

@@ -6,11 +6,11 @@ import type { Check } from '@ralphd/contracts';
 import { shorten } from '@ralphd/core';
 import { findBrowser } from '@ralphd/preflight';
 import { attempt } from 'es-toolkit';
-import { type PageCheckRequest, PageReport } from '../pages/page-report.ts';
-import { newId } from '../store/index.ts';
-import type { StepContext } from './context.ts';
-import { type CommandResult, runCommand } from './run-command.ts';
-import { keepScreenshot, largestScreenshot } from './screenshots.ts';
+import { type PageCheckRequest, PageReport } from '../../pages/page-report.ts';
+import { newId } from '../../store/index.ts';
+import type { StepContext } from '../context.ts';
+import { type CommandResult, runCommand } from '../lanes/run-command.ts';
+import { keepScreenshot, largestScreenshot } from '../lanes/screenshots.ts';
 
 export const pagesCheckName = 'pages';
 

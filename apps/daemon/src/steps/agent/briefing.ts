@@ -4,10 +4,10 @@ import { UserError } from '@ralphd/contracts';
 import { type AgentStep, composePrompt } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
 import { attempt } from 'es-toolkit';
-import type { Folders } from '../folders.ts';
-import type { CheckoutFiles } from '../settings/checkout-files.ts';
-import type { LoopRow, NoteRow } from '../store/index.ts';
-import type { StepContext } from './context.ts';
+import type { Folders } from '../../folders.ts';
+import type { CheckoutFiles } from '../../settings/checkout-files.ts';
+import type { LoopRow, NoteRow } from '../../store/index.ts';
+import type { StepContext } from '../context.ts';
 import { describeSpending } from './sprint-spending.ts';
 
 export const projectPromptFile = '.agent/PROMPT.md';

@@ -3,7 +3,7 @@ import type { FileChange } from '@ralphd/contracts';
 import { commitMessage, firstLine } from '@ralphd/core';
 import type { TextFile } from '@ralphd/task-lists';
 import type { Revision } from '@ralphd/workspace';
-import type { StepContext } from './context.ts';
+import type { StepContext } from '../context.ts';
 
 /** The exact commit that would land: the work on `parent`, with the task ticked in the user's own format. */
 export async function buildCandidate(context: StepContext, parent: Revision, merged: string): Promise<Revision> {

@@ -1,6 +1,6 @@
 import type { Revision } from '@ralphd/workspace';
-import type { SavedWork } from '../store/index.ts';
-import type { Workplace } from '../workplace/workplace.ts';
+import type { SavedWork } from '../../store/index.ts';
+import type { Workplace } from '../../workplace/workplace.ts';
 
 /** Keeps a tree under a ref of the loop's, as a commit on `base`. Null if there is no difference to keep. */
 export async function keepWork(

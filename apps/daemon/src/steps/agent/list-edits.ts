@@ -1,9 +1,9 @@
 import type { FileChange, TaskSpec } from '@ralphd/contracts';
 import { strategies } from '@ralphd/core';
 import { readTaskList, type TextFile } from '@ralphd/task-lists';
-import type { TaskRow } from '../store/index.ts';
-import { overlaid } from '../workplace/list-versions.ts';
-import type { Workplace } from '../workplace/workplace.ts';
+import type { TaskRow } from '../../store/index.ts';
+import { overlaid } from '../../workplace/list-versions.ts';
+import type { Workplace } from '../../workplace/workplace.ts';
 
 const mostNewTasks = 20;
 

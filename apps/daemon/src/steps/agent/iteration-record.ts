@@ -2,8 +2,8 @@ import type { Activity, AgentName, IterationResult, Plan } from '@ralphd/contrac
 import { type AgentStep, firstLine, type Intent, keepingDone, listedTask, shorten } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
 import { mergeWith } from 'es-toolkit';
-import type { NoteRow, OwnChoice, Session, Store } from '../store/index.ts';
-import { type StepContext, shownId } from './context.ts';
+import type { NoteRow, OwnChoice, Session, Store } from '../../store/index.ts';
+import { type StepContext, shownId } from '../context.ts';
 import type { AgentRun } from './run-agent.ts';
 import type { Ending } from './session-ending.ts';
 import type { TakenWork } from './take-work.ts';

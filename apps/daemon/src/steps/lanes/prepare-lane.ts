@@ -3,7 +3,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import type { CheckResult } from '@ralphd/contracts';
 import { milliseconds } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
-import type { LaneContext } from './context.ts';
+import type { LaneContext } from '../context.ts';
 import { runCommand } from './run-command.ts';
 import { watchSetup } from './stray-files.ts';
 

@@ -1,5 +1,5 @@
 import { type Outcome, ratchet, verificationOf } from '@ralphd/core';
-import type { StepContext } from './context.ts';
+import type { StepContext } from '../context.ts';
 import { runChecks } from './run-checks.ts';
 
 /** Checks the branch as it stands. A landing that comes first has the later word. */

@@ -1,16 +1,16 @@
 import type { CheckResult } from '@ralphd/contracts';
 import { isRed, type JudgingStep, type Outcome, verificationOf } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
-import type { Landing, SavedWork } from '../store/index.ts';
-import type { Car } from '../workplace/train.ts';
+import type { Landing, SavedWork } from '../../store/index.ts';
+import type { Car } from '../../workplace/train.ts';
+import type { StepContext } from '../context.ts';
+import { keepReworked, mergeOnto } from '../lanes/saved-work.ts';
+import { autoMerge } from '../merge.ts';
 import { buildCandidate } from './candidate.ts';
-import type { StepContext } from './context.ts';
 import { formatWork } from './format-work.ts';
 import { guardWork } from './guard-work.ts';
-import { autoMerge } from './merge.ts';
 import { recordLanding } from './record-landing.ts';
 import { blocks, type Judged, runChecks } from './run-checks.ts';
-import { keepReworked, mergeOnto } from './saved-work.ts';
 
 /** Judges a task's work on the exact tree that would land; a `land` step then lands it. */
 export async function judgeStep(context: StepContext, step: JudgingStep): Promise<Outcome> {

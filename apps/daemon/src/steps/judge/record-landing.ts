@@ -1,5 +1,5 @@
 import { firstLine, ratchet, verificationOf } from '@ralphd/core';
-import type { Landing, Store, TaskRow } from '../store/index.ts';
+import type { Landing, Store, TaskRow } from '../../store/index.ts';
 import { ownCheckName } from './run-checks.ts';
 
 /** Makes a landing that git already has into the store's truth. Recovery calls it too. */

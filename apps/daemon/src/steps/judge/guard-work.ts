@@ -1,7 +1,7 @@
 import type { Check } from '@ralphd/contracts';
 import { configuredChecks, type GuardFindings, guardChanges, type TreePair } from '@ralphd/core';
-import type { SavedWork } from '../store/index.ts';
-import type { StepContext } from './context.ts';
+import type { SavedWork } from '../../store/index.ts';
+import type { StepContext } from '../context.ts';
 import { pagesCheckName } from './open-pages.ts';
 import { ownCheckName } from './run-checks.ts';
 

@@ -1,8 +1,8 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import type { Screenshot } from '@ralphd/contracts';
-import { newId } from '../store/index.ts';
-import { type StepContext, shownId } from './context.ts';
+import { newId } from '../../store/index.ts';
+import { type StepContext, shownId } from '../context.ts';
 
 export const agentScreenshotsFolder = '.agent/screenshots';
 export const largestScreenshot = 20 << 20;

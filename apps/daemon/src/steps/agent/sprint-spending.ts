@@ -1,8 +1,8 @@
 import { bullets, plural } from '@ralphd/core';
 import { groupBy, sumBy } from 'es-toolkit';
 import prettyMs from 'pretty-ms';
-import type { LoopRow, NamedIteration, Store } from '../store/index.ts';
-import { dollars } from '../views/markdown.ts';
+import type { LoopRow, NamedIteration, Store } from '../../store/index.ts';
+import { dollars } from '../../views/markdown.ts';
 
 /** What a sprint has cost, for its Director. A retrospective gets it by role, with the settings that it may change. */
 export function describeSpending(store: Store, loop: LoopRow, taskId: string, inDetail: boolean): string {

@@ -2,10 +2,10 @@ import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Check, CheckResult } from '@ralphd/contracts';
 import { failingTests, failureExcerpt, milliseconds, resultOf } from '@ralphd/core';
-import { newId } from '../store/index.ts';
-import { readEnd } from '../transcripts/log-file.ts';
-import type { Process } from '../workplace/loop-lane.ts';
-import type { LaneContext } from './context.ts';
+import { newId } from '../../store/index.ts';
+import { readEnd } from '../../transcripts/log-file.ts';
+import type { Process } from '../../workplace/loop-lane.ts';
+import type { LaneContext } from '../context.ts';
 
 /** The end of a failure's output that is searched for its tests and its excerpt. */
 const searchedBytes = 4 << 20;

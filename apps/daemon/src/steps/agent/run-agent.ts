@@ -4,11 +4,11 @@ import { type AgentContext, adapters, type SessionState } from '@ralphd/agents';
 import { type Access, type AgentFailure, combineAccess } from '@ralphd/contracts';
 import { type AgentStep, type Choice, createSignalReader, milliseconds, type Signals } from '@ralphd/core';
 import { isEqual } from 'es-toolkit';
-import { limitsFor } from '../engine/loop-view.ts';
-import { ralphEnvFile } from '../settings/ralph-env.ts';
-import type { Session } from '../store/index.ts';
-import { readEnd } from '../transcripts/log-file.ts';
-import { type StepContext, shownId } from './context.ts';
+import { limitsFor } from '../../engine/loop-view.ts';
+import { ralphEnvFile } from '../../settings/ralph-env.ts';
+import type { Session } from '../../store/index.ts';
+import { readEnd } from '../../transcripts/log-file.ts';
+import { type StepContext, shownId } from '../context.ts';
 import { type SessionResult, watchSession } from './session.ts';
 import { countTokens, recordUsage, type Usage, usageOf } from './usage.ts';
 

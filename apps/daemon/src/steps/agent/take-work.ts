@@ -2,17 +2,17 @@ import type { FileChange, TaskSpec } from '@ralphd/contracts';
 import { isNotesFile } from '@ralphd/core';
 import { readPlan, type TextFile } from '@ralphd/task-lists';
 import type { Revision } from '@ralphd/workspace';
-import { ralphEnvFile } from '../settings/ralph-env.ts';
-import type { SavedWork, TaskRow } from '../store/index.ts';
-import type { LoopLane } from '../workplace/loop-lane.ts';
-import type { Site } from '../workplace/site.ts';
-import { steeringFile } from '../workplace/steering-file.ts';
-import { isStopFile } from '../workplace/stop-file.ts';
-import type { Workplace } from '../workplace/workplace.ts';
+import { ralphEnvFile } from '../../settings/ralph-env.ts';
+import type { SavedWork, TaskRow } from '../../store/index.ts';
+import type { LoopLane } from '../../workplace/loop-lane.ts';
+import type { Site } from '../../workplace/site.ts';
+import { steeringFile } from '../../workplace/steering-file.ts';
+import { isStopFile } from '../../workplace/stop-file.ts';
+import type { Workplace } from '../../workplace/workplace.ts';
+import { keepWork } from '../lanes/saved-work.ts';
+import { agentScreenshotsFolder } from '../lanes/screenshots.ts';
 import { projectPromptFile } from './briefing.ts';
 import { readListEdits } from './list-edits.ts';
-import { keepWork } from './saved-work.ts';
-import { agentScreenshotsFolder } from './screenshots.ts';
 
 const largestPlanFile = 32 << 20;
 

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import type { AgentChoice } from '@ralphd/contracts';
 import type { Intent } from '@ralphd/core';
 import { readTaskList } from '@ralphd/task-lists';
-import { choiceAsFile, choiceIn, ralphEnvFile } from '../settings/ralph-env.ts';
-import type { OwnChoice } from '../store/index.ts';
-import { describeStop, findStopFiles } from '../workplace/stop-file.ts';
-import type { StepContext } from './context.ts';
+import { choiceAsFile, choiceIn, ralphEnvFile } from '../../settings/ralph-env.ts';
+import type { OwnChoice } from '../../store/index.ts';
+import { describeStop, findStopFiles } from '../../workplace/stop-file.ts';
+import type { StepContext } from '../context.ts';
 
 // Besides its words, an agent can speak through files in its lane: `stop.md`, `.ralph/.env` and its own task list.
 

@@ -3,9 +3,9 @@ import type { SessionState, StreamParser } from '@ralphd/agents';
 import type { Activity, LaneActivity, Todo, TranscriptEntry } from '@ralphd/contracts';
 import { activityOf, firstLine, type SignalReader } from '@ralphd/core';
 import type { Exit, Launched } from '@ralphd/sandbox';
-import type { IterationFiles } from '../folders.ts';
-import { readLines } from '../transcripts/lines.ts';
-import { withLog } from '../transcripts/log-file.ts';
+import type { IterationFiles } from '../../folders.ts';
+import { readLines } from '../../transcripts/lines.ts';
+import { withLog } from '../../transcripts/log-file.ts';
 
 const readSize = 512 << 10;
 const pulseMs = 250;

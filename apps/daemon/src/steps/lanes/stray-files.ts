@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import type { Settings } from '@ralphd/contracts';
 import { difference } from 'es-toolkit';
 import { execa } from 'execa';
-import type { LoopLane } from '../workplace/loop-lane.ts';
+import type { LoopLane } from '../../workplace/loop-lane.ts';
 
 // An ignored file never lands, so a check that needs one is red on a clean checkout. Checks see only what set-up made.
 

@@ -1,8 +1,8 @@
-import type { SavedWork } from '../store/index.ts';
-import type { StepContext } from './context.ts';
-import { prepareLane } from './prepare-lane.ts';
-import { runCommand } from './run-command.ts';
-import { keepReworked } from './saved-work.ts';
+import type { SavedWork } from '../../store/index.ts';
+import type { StepContext } from '../context.ts';
+import { prepareLane } from '../lanes/prepare-lane.ts';
+import { runCommand } from '../lanes/run-command.ts';
+import { keepReworked } from '../lanes/saved-work.ts';
 
 /** Runs the formatters, and keeps their edits in the files that the work changed. A failure shows later, as a check's. */
 export async function formatWork(context: StepContext, work: SavedWork | null): Promise<SavedWork | null> {

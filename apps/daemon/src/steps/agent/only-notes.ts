@@ -1,6 +1,6 @@
 import { isNotesFile } from '@ralphd/core';
-import type { SavedWork } from '../store/index.ts';
-import type { Workplace } from '../workplace/workplace.ts';
+import type { SavedWork } from '../../store/index.ts';
+import type { Workplace } from '../../workplace/workplace.ts';
 
 /** Prompts in the wild have agents write notes whatever else they do, so notes alone are no evidence for a claim. */
 export async function changesOnlyNotes({ site }: Workplace, work: SavedWork | null): Promise<boolean> {
