@@ -5,6 +5,9 @@ import { text } from 'node:stream/consumers';
 import { describeError, type Environment, UserError } from '@ralphd/contracts';
 import type { DataFolder, StartReport } from '@ralphd/contracts/data-folder';
 
+/** The daemon lives long beside busy agents: this saves it some 25 MB, and it never waits on a collector's threads. */
+const smallHeap = ['--max-semi-space-size=4', '--single-threaded-gc'];
+
 /** Resolves once this daemon serves, or has found that another holds the data folder. */
 export async function launchDetached(entry: string, folder: DataFolder, env: Environment): Promise<void> {
   createDataFolder(folder);
@@ -59,8 +62,7 @@ function spawnDaemon(
   stdio: SpawnOptions['stdio'],
 ): ChildProcess {
   // A relative RALPHD_HOME would mean another folder from there.
-  // A small young generation keeps a long-lived daemon some 25 MB smaller.
-  return spawn(process.execPath, ['--max-semi-space-size=2', entry], {
+  return spawn(process.execPath, [...smallHeap, entry], {
     cwd: home,
     env: { ...env, RALPHD_HOME: home },
     stdio,

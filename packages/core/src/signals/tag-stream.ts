@@ -13,7 +13,7 @@ export interface TagStream {
  * so it doesn't matter how the text is split.
  */
 export function createTagStream(names: string[], found: (tag: Tag) => void): TagStream {
-  let scanner = createTagScanner(names, longestTag, found);
+  const scanner = createTagScanner(names, longestTag, found);
   let window = '';
   let position = 0;
   return {
@@ -27,11 +27,9 @@ export function createTagStream(names: string[], found: (tag: Tag) => void): Tag
     endMessage() {
       if (window === '') return false;
       scanner.scan(window, position, window.length);
-      const isBalanced = !scanner.isInFence();
-      scanner = createTagScanner(names, longestTag, found);
       window = '';
       position = 0;
-      return isBalanced;
+      return !scanner.closeFence();
     },
   };
 }

@@ -13,7 +13,8 @@ export interface Tag {
 export interface TagScanner {
   /** Reports the tags that begin in `text` between `from` and `until`, and returns where to go on from. */
   scan(text: string, from: number, until: number): number;
-  isInFence(): boolean;
+  /** Ends a message. Returns whether it left a code fence open. */
+  closeFence(): boolean;
 }
 
 /** A scan looks no further back than this, and no further ahead than its longest tag. */
@@ -22,7 +23,7 @@ export const lookBehind = 2_000;
 const markRun = /`{1,64}|~{1,64}/y;
 const fenceIndent = /(?:^|\n)[ \t]*(?:(?:[-*+]|\d+\.) +)?$/;
 
-/** The scanner remembers an open fence between calls, so use one for each message. */
+/** The scanner remembers an open fence between calls, until `closeFence`. */
 export function createTagScanner(names: string[], longest: number, found: (tag: Tag) => void): TagScanner {
   const opener = new RegExp(`< {0,8}(${names.join('|')})(?:\\s[^<>]{0,200})?>`, 'iy');
   const edges = new Map(names.map((name) => [name, new RegExp(`< {0,8}(/)? {0,8}${name} {0,8}>`, 'gi')]));
@@ -60,7 +61,11 @@ export function createTagScanner(names: string[], longest: number, found: (tag: 
   }
 
   return {
-    isInFence: () => fence !== null,
+    closeFence() {
+      const wasOpen = fence !== null;
+      fence = null;
+      return wasOpen;
+    },
     scan(text, from, until) {
       // `indexOf` crosses plain text many times faster than a regular expression does.
       const marks = ['<', '`', '~~~'].map((mark) => ({ mark, at: -1 }));
@@ -91,7 +96,7 @@ export function findTags(text: string, names: string[]): Tag[] {
 export function withoutCutFence(text: string): string {
   const scanner = createTagScanner([], 0, () => {});
   scanner.scan(text, 0, text.length);
-  return scanner.isInFence() ? text.replace(/^.*?^[ \t]*(?:`{3,}|~{3,})[ \t]*$/ms, '') : text;
+  return scanner.closeFence() ? text.replace(/^.*?^[ \t]*(?:`{3,}|~{3,})[ \t]*$/ms, '') : text;
 }
 
 function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
