@@ -13,7 +13,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     actionTimeout: 30_000,
-    trace: 'retain-on-failure',
+    // A trace would slow every test; run a failing one again with `--trace on`.
+    screenshot: 'only-on-failure',
     launchOptions: { executablePath: findBrowser() },
   },
 });

@@ -55,7 +55,7 @@ export async function takeScreenshots({ browser: executablePath, readme, everyth
     // The first picture has the question, so the second shows the loop once it is answered.
     for (const { id } of await ralphd.api.listJudgments({}))
       await ralphd.api.answerJudgment({ judgmentId: id, answer: '1' });
-    await page.setViewportSize({ width: 1280, height: 1000 });
+    await page.setViewportSize({ width: 1280, height: 884 });
     await page.emulateMedia({ colorScheme: 'dark' });
     await show(page, ralphd.url + screens.loop);
     await page.screenshot({ path: join(readme, 'loop.png') });

@@ -9,6 +9,12 @@ export interface Tab {
   content: ReactNode;
 }
 
+/** On a phone the row of tabs scrolls. `scrollIntoView` would move the page too. */
+function bringIntoView(tab: HTMLElement | null): void {
+  const row = tab?.parentElement;
+  row?.scrollTo({ left: (tab?.offsetLeft ?? 0) - row.clientWidth / 3 });
+}
+
 /** The open tab is the address's `tab`. A false entry is a tab that doesn't apply. */
 export function Tabs({ label, tabs }: { label: string; tabs: (Tab | false)[] }): ReactNode {
   const shown = tabs.filter((tab) => tab !== false);
@@ -18,12 +24,13 @@ export function Tabs({ label, tabs }: { label: string; tabs: (Tab | false)[] }):
     <Primitive.Root value={open?.id} onValueChange={setTab}>
       <Primitive.List
         aria-label={label}
-        className="mb-4 flex gap-x-4 overflow-x-auto [scrollbar-width:none] sm:gap-x-5 shadow-[inset_0_-1px_var(--color-line)]"
+        className="relative mb-4 flex gap-x-4 overflow-x-auto [scrollbar-width:none] sm:gap-x-5 shadow-[inset_0_-1px_var(--color-line)]"
       >
         {shown.map((tab) => (
           <Primitive.Trigger
             key={tab.id}
             value={tab.id}
+            ref={tab === open ? bringIntoView : undefined}
             className="flex h-9 shrink-0 items-center gap-1.5 border-b-2 border-transparent font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
           >
             {tab.label}

@@ -23,6 +23,7 @@ type TaskNode = Node<{ task: Task }, 'task'>;
 
 const size = { width: 148, height: 70 };
 const fitting = { maxZoom: 1, padding: 0.04 };
+const legibleZoom = 0.7;
 const mostTasks = 400;
 const nodeTypes = { task: TaskBox };
 
@@ -58,7 +59,7 @@ export function TaskGraph({ tasks, onOpen }: { tasks: Task[]; onOpen: (taskId: s
         {...graph}
         nodeTypes={nodeTypes}
         fitView
-        fitViewOptions={fitting}
+        fitViewOptions={{ ...fitting, minZoom: legibleZoom }}
         minZoom={0.2}
         nodesDraggable={false}
         nodesConnectable={false}

@@ -96,9 +96,9 @@ function TaskRow({ task, blockers, onOpen }: { task: Task; blockers: string[]; o
       onClick={onOpen}
       className="flex w-full items-start gap-3 px-4 py-2.25 text-left -outline-offset-2 hover:bg-subtle/60"
     >
-      <Status status={task.status} className="sm:w-20 max-sm:*:last:sr-only" />
+      <Status status={task.status} className="w-20" />
       <span className="grid flex-1">
-        <span className="flex items-baseline gap-2">
+        <span className="flex items-baseline gap-x-2 max-sm:flex-col">
           <code className="max-w-28 shrink-0 truncate text-xs text-muted">{task.id}</code>
           <span className="line-clamp-2 font-medium sm:line-clamp-1">{task.title}</span>
         </span>
