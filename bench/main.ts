@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util';
 import { openScratchRoot } from '@ralphd/testkit';
 import { backlog } from './backlog.ts';
 import { commands } from './commands.ts';
+import { dashboard } from './dashboard.ts';
 import { flood } from './flood.ts';
 import { gap } from './gap.ts';
 import { history } from './history.ts';
@@ -12,7 +13,7 @@ import type { Benchmark } from './measure.ts';
 import { soak } from './soak.ts';
 import { startup } from './startup.ts';
 
-const usual: Record<string, Benchmark> = { backlog, flood, gap, live, history, startup, commands };
+const usual: Record<string, Benchmark> = { backlog, flood, gap, live, history, startup, commands, dashboard };
 const benchmarks: Record<string, Benchmark> = { ...usual, soak };
 
 const { values, positionals } = parseArgs({

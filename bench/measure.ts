@@ -1,4 +1,4 @@
-export interface Options {
+interface Options {
   seed: number;
   runs: number;
 }

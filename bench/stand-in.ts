@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchFolder } from '@ralphd/testkit';
 
-export interface Call {
+interface Call {
   task: string;
   start: number;
   end: number;

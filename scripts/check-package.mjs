@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -41,6 +41,15 @@ async function completeDemo(ralphd) {
   assert(answers > 0, `The demo asked no question:\n${await demo}`);
 }
 
+/** Offers the checkout's SQLite module to its install script as a prebuilt one, which saves compiling it each time. */
+async function offerPrebuiltSqlite() {
+  const folder = join(root, 'node_modules/better-sqlite3');
+  const { version } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  await run('tar', ['-czf', join(scratch, name), 'build/Release/better_sqlite3.node'], { cwd: folder });
+  process.env.npm_config_better_sqlite3_local_prebuilds = scratch;
+}
+
 async function check(name, source) {
   const prefix = join(scratch, name);
   const home = join(scratch, `${name}-home`);
@@ -67,7 +76,7 @@ async function pack() {
   return join(scratch, output.split('\n').at(-1));
 }
 
-// Side by side, since each compiles SQLite where no prebuilt copy can be fetched.
+await offerPrebuiltSqlite();
 const results = await Promise.allSettled([check('tarball', pack()), check('git', `git+${pathToFileURL(root).href}`)]);
 rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
 for (const { status, reason } of results) {
