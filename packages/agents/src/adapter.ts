@@ -17,6 +17,8 @@ export interface AgentContext {
   settings: AgentSettings;
   /** The real path in which the session runs. With it, Codex trusts the project and Claude sees no other's history. */
   cwd?: string;
+  /** The project's id, where a sandbox keeps its sessions apart from the user's own and from other projects'. */
+  confinedProject?: string;
   /** The `command` agent's shell command. */
   agentCommand?: string;
   /** The project's own, whichever tool's file lists them. */

@@ -25,13 +25,13 @@ const settings = [
 const locks = ['.oauth_refresh.lock', '.oauth_refresh.lock.owner', '.storage-write.lock'];
 
 const unshared =
-  /\.lock|^(history|file-history|projects|session|shell-snapshots|backups|debug|ide|paste-cache|plans|tasks|todos)/;
+  /\.lock|^(history|file-history|projects|session|shell-snapshots|backups|debug|ide|paste-cache|plans|tasks|teams|todos|transcripts|agent-memory|image-cache|uploads|usage-data|jobs)/;
 
 export async function folders({ env, cwd }: AgentContext): Promise<Partial<Access>[]> {
   const folder = configFolder(env);
   const mcpConfig = join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json');
   const layout = {
-    state: [transcriptsOf(cwd)],
+    state: transcriptsOf(cwd),
     files: ['.credentials.json'],
     settings,
     seeds: { 'settings.json': '{}\n' },
@@ -44,7 +44,10 @@ export async function folders({ env, cwd }: AgentContext): Promise<Partial<Acces
   ];
 }
 
-/** Where it saves the sessions that it can resume. A name longer than 200 characters gets a hash that only it knows. */
-function transcriptsOf(cwd: string | undefined): string {
-  return cwd && cwd.length <= 200 ? join('projects', cwd.replace(/[^a-zA-Z0-9]/g, '-')) : 'projects';
+/**
+ * Where it saves the sessions that it can resume. A name longer than 200 characters gets a hash that only it knows,
+ * so those sessions aren't kept.
+ */
+function transcriptsOf(cwd: string | undefined): string[] {
+  return cwd && cwd.length <= 200 ? [join('projects', cwd.replace(/[^a-zA-Z0-9]/g, '-'))] : [];
 }

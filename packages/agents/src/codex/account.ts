@@ -34,6 +34,10 @@ export function readConfig(env: Environment): z.infer<typeof Config> {
   return readConfigFile(join(codexFolder(env), 'config.toml'), parse, Config) ?? {};
 }
 
+export function usesKeychain(env: Environment): boolean {
+  return /keyring|auto/.test(readConfig(env).cli_auth_credentials_store ?? '');
+}
+
 export async function account(context: AgentContext, isLoggedIn: () => Promise<boolean>): Promise<Account> {
   const { env } = context;
   const config = readConfig(env);
@@ -50,13 +54,12 @@ export async function account(context: AgentContext, isLoggedIn: () => Promise<b
   if (readConfigFile(join(codexFolder(env), 'auth.json'), JSON.parse, StoredKey)) {
     return { ...keyAccount("Codex's own login", { hosts }), payer: 'stored-key' };
   }
-  const usesKeychain = /keyring|auto/.test(config.cli_auth_credentials_store ?? '');
   return {
     payer: 'subscription',
     description: 'your ChatGPT plan',
     login: 'stored',
     access: {
-      ...(usesKeychain && keychainAccess(env)),
+      ...(usesKeychain(env) && keychainAccess(env)),
       hosts: [...hosts, ...hostsOf(config.chatgpt_base_url, ['chatgpt.com']), 'auth.openai.com'],
     },
   };

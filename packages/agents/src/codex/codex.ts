@@ -3,21 +3,10 @@ import { UserError } from '@ralphd/contracts';
 import { extraArguments, type Flags, flag, permissionsAndExtras, withoutFlags } from '../launch/arguments.ts';
 import { cliAdapter } from '../launch/cli-adapter.ts';
 import { pickVariables } from '../launch/environment.ts';
-import { sharedSkillsAccess, stateAccess } from '../launch/state-folder.ts';
-import { account, codexFolder, readConfig } from './account.ts';
+import { account, readConfig } from './account.ts';
 import { overrides } from './overrides.ts';
 import { CodexParser } from './parser.ts';
-
-/** Codex keeps its databases beside its settings unless told otherwise. */
-const databases = 'ralphd';
-
-const layout = {
-  state: ['sessions', 'thread-writer-locks', databases],
-  files: ['auth.json', 'installation_id'],
-  seeds: { installation_id: '' },
-  unshared: /\.sqlite|lock|^(\.?tmp|log|history|archived_sessions|shell_snapshots|worktrees)/,
-  settings: ['config.toml', 'hooks.json', 'AGENTS.md', '.env', 'rules', 'skills', 'prompts', 'agents', 'plugins'],
-};
+import { databases, folders, sessionHome } from './session-home.ts';
 
 const permissionFlags: Flags = {
   '-s': 'value',
@@ -39,7 +28,7 @@ export const codex = cliAdapter({
   variables: (env) =>
     pickVariables(env, ['CODEX_HOME', 'CODEX_CA_CERTIFICATE', /^OPENAI_(BASE_URL|ORGANIZATION|PROJECT)$/]),
   account,
-  folders: ({ env }) => Promise.all([stateAccess(codexFolder(env), layout, env), sharedSkillsAccess(env)]),
+  folders,
   createParser: (resumed) => new CodexParser(resumed?.tokens),
 
   sdkArguments(request) {
@@ -59,6 +48,7 @@ export const codex = cliAdapter({
       readOnly: ['--sandbox', request.laneProtected ? 'danger-full-access' : 'read-only'],
     });
     const namesModel = given.some((argument) => /^(-m|--model)(=|$)/.test(argument));
+    const home = sessionHome(request);
     return {
       args: [
         'exec',
@@ -70,7 +60,7 @@ export const codex = cliAdapter({
         ...flag('resume', request.resume),
         '-',
       ],
-      env: { CODEX_SQLITE_HOME: join(codexFolder(request.env), databases) },
+      env: { ...(request.confinedProject && { CODEX_HOME: home }), CODEX_SQLITE_HOME: join(home, databases) },
       // Its stream names no model, and an estimate of the cost needs one.
       model: model ?? readConfig(request.env).model ?? null,
     };

@@ -3,7 +3,7 @@ import type { AgentFailure, FailureKind } from '@ralphd/contracts';
 import type { SessionEnd } from '../adapter.ts';
 import { clip } from '../stream/text-limits.ts';
 import { readResetTime } from './reset-time.ts';
-import { generalWordings, loneLimitNotice, vendorWordings } from './wordings.ts';
+import { errorPrefix, generalWordings, vendorWordings } from './wordings.ts';
 
 /** An error event of the CLI itself. */
 export interface CliError {
@@ -14,6 +14,7 @@ export interface CliError {
 }
 
 const messageLimit = 2000;
+const longestNotice = 400;
 /** A rate limit that lasts longer than this is waited out with a hold, not with retries. */
 const longWait = 5 * 60_000;
 
@@ -38,10 +39,20 @@ export function failureFromExit(end: SessionEnd): AgentFailure {
   return failureFromStderr(end) ?? describe('crash', `The agent exited ${how}. ${lastWords}`, now);
 }
 
-/** Some CLIs print a limit notice in place of an answer, and call that success. */
+/** Some CLIs print a refusal in place of an answer, and call that success. */
 export function failureFromNotice(wholeAnswer: string, now: number): AgentFailure | null {
   const text = wholeAnswer.trim();
-  return loneLimitNotice.test(text) ? describe('usage-limit', text, now) : null;
+  if (text.length > longestNotice || text.includes('\n')) return null;
+  const kind = vendorWordings.find(([kind, wording]) => isNotice(text, kind, wording))?.[0];
+  return kind ? describe(kind, text, now) : null;
+}
+
+function isNotice(text: string, kind: FailureKind, wording: RegExp): boolean {
+  const found = wording.exec(text);
+  if (!found || errorPrefix.test(text)) return found !== null;
+  // These wordings are short enough to open an agent's own sentence: "Not logged in users are sent home."
+  const runsOn = ['login', 'context', 'setup'].includes(kind) && /^ ?\w/.test(text.slice(found[0].length));
+  return found.index === 0 && !runsOn;
 }
 
 function failureFromStderr(end: SessionEnd): AgentFailure | null {

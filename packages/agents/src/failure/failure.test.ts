@@ -17,13 +17,27 @@ describe('a usage limit, with its reset time', () => {
     ['claude', 'Claude usage limit reached. Your limit will reset at 9am (America/Chicago).', '2027-01-02T15:00Z'],
     ['claude', '5-hour limit reached ∙ resets 2am', '2027-01-02T17:00Z'],
     ['claude', 'Session limit reached ∙ resets 7pm', '2027-01-03T10:00Z'],
-    ['claude', 'Weekly limit reached · resets 10am (Asia/Seoul) · /upgrade to Max', '2027-01-03T01:00Z'],
+    [
+      'claude',
+      'Weekly limit reached · resets 10am (Asia/Seoul) · /upgrade to Max or turn on /extra-usage',
+      '2027-01-03T01:00Z',
+    ],
     ['claude', "You've hit your limit · resets 1am (Europe/Oslo)", '2027-01-03T00:00Z'],
     ['claude', "You've hit your session limit · resets 12:50am (America/Los_Angeles)", '2027-01-03T08:50Z'],
     ['claude', "You've hit your weekly limit · resets Jan 8, 7pm (UTC)", '2027-01-08T19:00Z'],
     ['claude', "You've hit your weekly limit · resets Mar 21 at 3pm (America/New_York)", '2027-03-21T19:00Z'],
     ['claude', "You're out of extra usage · resets 11:30am (Asia/Colombo)", '2027-01-03T06:00Z'],
     ['claude', "You've hit your org's monthly usage limit", undefined],
+    ['claude', "You've hit your weekly limit · resets 3am (America/Los_Angeles)", '2027-01-02T11:00Z'],
+    ['claude', "You're out of extra usage · resets 11:30am", '2027-01-03T02:30Z'],
+    ...[
+      'Upgrade to Pro (https://chatgpt.com/explore/pro), visit https://chatgpt.com/codex/settings/usage to purchase more credits',
+      'Visit https://chatgpt.com/codex/settings/usage to purchase more credits',
+      'To get more access now, send a request to your admin',
+      'Upgrade to Plus to continue using Codex (https://chatgpt.com/explore/plus),',
+      'Get 2x more until March 1,',
+    ].map((offer) => ['codex', `You've hit your usage limit. ${offer} or try again at 3:05 PM.`, '2027-01-03T06:05Z']),
+    ['codex', "ERROR: You've hit your usage limit. Try again later.", undefined],
     ['codex', 'You’ve hit your usage limit. Try again at 11:05 PM.', '2027-01-02T14:05Z'],
     ['codex', "You've hit your usage limit. Try again at Feb 3rd, 2027 3:05 PM.", '2027-02-03T06:05Z'],
     ['codex', "You've hit your usage limit for Spark. Switch to another model now, or try again later.", undefined],
@@ -34,6 +48,11 @@ describe('a usage limit, with its reset time', () => {
       'You have exhausted your capacity on this model. Your quota will reset after 21h34m10s.',
       '2027-01-03T09:34:10Z',
     ],
+    [
+      'gemini',
+      '[API Error: You have exhausted your capacity on this model. Your quota will reset after 21h41m24s.]',
+      '2027-01-03T09:41:24Z',
+    ],
     ['gemini', '[API Error: You have exhausted your daily quota on this model.]', undefined],
     ['gemini', 'Usage limit reached for gemini-3-flash-preview. Access resets at 10:57 PM GMT-3.', '2027-01-03T01:57Z'],
     ['gemini', "Quota exceeded for quota metric 'Gemini 2.5 Pro Requests' and limit 'per day'", undefined],
@@ -43,6 +62,7 @@ describe('a usage limit, with its reset time', () => {
     expect(parse(agent, errorEvents[agent](message)).failure).toEqual(expected);
     expect(parse('command', '', { exitCode: 1, stderr: `Starting\n${message}\n` }).failure).toEqual(expected);
     expect(parse(agent, `${message}\n`).failure).toEqual(expected);
+    expect(parse('command', '', { stderr: `${message}\n` }).failure).toEqual(expected);
     expect(parse('devin', `${message}\n`).failure).toEqual(expected);
     expect(parse('claude', [{ type: 'result', is_error: false, result: message }]).failure).toEqual(expected);
   });
@@ -65,20 +85,60 @@ describe('a usage limit, with its reset time', () => {
 
 test.each([
   ['claude', 'API Error: Server is temporarily limiting requests (not your usage limit)', 'overload'],
-  ['claude', 'API Error: Request rejected (429) · this may be a temporary capacity issue.', 'overload'],
+  [
+    'claude',
+    'API Error: Request rejected (429) · this may be a temporary capacity issue. If it persists, check https://status.claude.com.',
+    'overload',
+  ],
   ['claude', 'API Error: Repeated 529 Overloaded errors', 'overload'],
+  ['claude', 'API Error: 500 Internal server error', 'overload'],
   ['claude', 'Request timed out', 'overload'],
+  ['claude', 'Unable to connect to API', 'overload'],
+  ['claude', 'Credit balance is too low', 'billing'],
+  ['claude', 'Not logged in · Please run /login', 'login'],
+  ['claude', 'Invalid API key', 'login'],
   ['claude', 'OAuth token revoked', 'login'],
   ['claude', 'OAuth token has expired', 'login'],
-  ['claude', 'API Error: 400 messages.3: tool_use ids must be unique', 'crash'],
+  ['claude', 'Prompt is too long', 'context'],
+  ['codex', 'Quota exceeded. Check your plan and billing details.', 'billing'],
   ['codex', 'Your workspace is out of credits. Add credits to continue.', 'billing'],
-  ['codex', 'You hit your spend cap set in your workspace.', 'billing'],
-  ['codex', 'To use Codex with your ChatGPT plan, upgrade to Plus', 'billing'],
+  ['codex', 'Your workspace is out of credits. Ask your workspace owner to refill in order to continue.', 'billing'],
+  ['codex', 'You hit your spend cap set in your workspace. Increase your spend cap to continue.', 'billing'],
+  [
+    'codex',
+    'You hit your spend cap set by the owner of your workspace. Ask an owner to increase your spend cap to continue.',
+    'billing',
+  ],
+  ['codex', 'To use Codex with your ChatGPT plan, upgrade to Plus: https://chatgpt.com/explore/plus.', 'billing'],
+  ['codex', 'Selected model is at capacity. Please try a different model.', 'overload'],
+  ['codex', "We're currently experiencing high demand, which may cause temporary errors.", 'overload'],
+  ['codex', 'exceeded retry limit, last status: 429 Too Many Requests, request id: 1', 'overload'],
   ['codex', 'stream disconnected before completion: closed', 'overload'],
-  ['codex', "The 'gpt-9' model is not supported when using Codex with a ChatGPT account.", 'setup'],
+  ['codex', "ERROR: The 'gpt-9' model is not supported when using Codex with a ChatGPT account.", 'setup'],
   ['gemini', 'No capacity available for model gemini-3-flash-preview on the server', 'overload'],
-])('an error counts though %s exits 0: %s', (agent, message, kind) => {
-  expect(parse(agent, errorEvents[agent](message)).failure).toEqual({ kind, message });
+])('a refusal counts as an event or as text, whatever %s exits with: %s', (agent, message, kind) => {
+  for (const exitCode of [0, 1]) {
+    const failures = [
+      parse(agent, errorEvents[agent](message), { exitCode }),
+      parse(agent, `${message}\n`, { exitCode }),
+      parse('command', `${message}\n`, { exitCode }),
+      parse('command', '', { exitCode: 1, stderr: `${message}\n` }),
+    ].map(({ failure }) => failure);
+    expect(failures).toEqual(Array(4).fill({ kind, message }));
+  }
+});
+
+test('an unknown error counts though the CLI exits 0', () => {
+  const message = 'API Error: 400 messages.3: tool_use ids must be unique';
+  expect(parse('claude', errorEvents.claude(message)).failure).toEqual({ kind: 'crash', message });
+});
+
+test('a CLI that asks to log in is not left waiting', () => {
+  const question = 'Opening authentication page in your browser. Do you want to continue? [Y/n]: \n';
+  expect(parse('gemini', question, { exitCode: null })).toMatchObject({
+    state: { doomed: true },
+    failure: { kind: 'login' },
+  });
 });
 
 test.each([
@@ -116,6 +176,12 @@ describe('what is no refusal', () => {
     expect(parse('command', `The file says:\n${limit}`, { exitCode: 1 }).failure.kind).toBe('crash');
   });
 
+  test.each([
+    'Not logged in users are sent home.',
+    'Invalid API keys now get a 401.',
+    'I mended "Prompt is too long".',
+  ])('an answer of one line: %s', (answer) => expect(parse('command', `${answer}\n`).failure).toBeNull());
+
   test("a project's own errors on stderr", () => {
     const stderr = 'FAIL ratelimit.test.js: expected 401 Unauthorized, got 429 rate limit\n';
     expect(parse('command', '', { exitCode: 1, stderr }).failure.kind).toBe('crash');
@@ -146,6 +212,7 @@ describe('what is no refusal', () => {
 test.each([
   [55, '\u001b[31mGemini CLI is not running in a trusted directory.\u001b[0m', 'setup'],
   [41, '', 'login'],
+  [42, '', 'setup'],
   [127, 'sh: gemini: not found', 'setup'],
   [0, '', 'crash'],
 ])('Gemini exits %i with no event', (exitCode, stderr, kind) => {

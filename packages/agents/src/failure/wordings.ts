@@ -16,6 +16,9 @@ const usageLimit = anyOf(
   /you exceeded your current quota/,
 );
 
+/** A CLI that asks this waits for a person. */
+export const loginPrompt = /opening authentication page in your browser|enter the authorization code:/i;
+
 /** The vendors' own sentences, which are safe to look for in stderr. The first match wins. */
 export const vendorWordings: Wordings = [
   ['overload', /not your usage limit/i],
@@ -24,7 +27,7 @@ export const vendorWordings: Wordings = [
     anyOf(
       /credit balance is too low/,
       /quota exceeded\. check your plan/,
-      /workspace is out of credits/,
+      /(?:your )?workspace is out of credits/,
       /you hit your spend cap/,
       /to use Codex with your ChatGPT plan/,
       /requires billing to be enabled|prepayment credits are depleted/,
@@ -38,6 +41,7 @@ export const vendorWordings: Wordings = [
       /invalid API key|API key (?:not valid|expired)|failed to authenticate\./,
       /OAuth token (?:has expired|(?:has been )?revoked)|access token could not be refreshed/,
       /(?:unexpected status|API Error:) 401/,
+      loginPrompt,
       /please set an auth method|invalid auth method|must specify the GEMINI_API_KEY|manual authorization is required/,
     ),
   ],
@@ -52,7 +56,8 @@ export const vendorWordings: Wordings = [
     'overload',
     anyOf(
       /API Error: (?:repeated )?5\d\d|request rejected \(429\)|unable to connect to API|^request timed out\.?$/,
-      /model is at capacity|no capacity available for model|experiencing high demand/,
+      /(?:selected )?model is at capacity|no capacity available for model/,
+      /(?:we['’]re currently )?experiencing high demand/,
       /exceeded retry limit|stream disconnected before completion/,
     ),
   ],
@@ -82,8 +87,5 @@ export const generalWordings: Wordings = [
   ],
 ];
 
-/** A text that is one limit notice and nothing else. */
-export const loneLimitNotice = new RegExp(
-  `^(?:ERROR: |\\[API Error: |TerminalQuotaError: )?(?:${usageLimit.source}).{0,300}$`,
-  'i',
-);
+/** How a CLI marks an error that it prints as text. */
+export const errorPrefix = /^(?:ERROR: |\[?API Error: |TerminalQuotaError: )/;

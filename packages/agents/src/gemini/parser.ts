@@ -45,8 +45,7 @@ const tools: ToolTable = new Map([
 /** Its own codes, then HTTP statuses modulo 256. */
 const exitKinds = new Map<number | null, FailureKind>([
   [41, 'login'],
-  [52, 'setup'],
-  [55, 'setup'],
+  ...[42, 44, 52, 55].map((code) => [code, 'setup'] as const),
   [401 % 256, 'login'],
   [404 % 256, 'setup'],
   ...[429, 500, 502, 503, 504].map((status) => [status % 256, 'overload'] as const),

@@ -1,11 +1,12 @@
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs';
+import { renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Access } from '@ralphd/contracts';
 import { parse } from 'jsonc-parser';
 import { z } from 'zod';
 import type { AgentContext } from '../adapter.ts';
 import { readConfigFile } from '../launch/config-file.ts';
+import { linkInto } from '../launch/link-into.ts';
 import { mcpSettings } from '../launch/mcp-servers.ts';
 import { sharedSkillsAccess, stateAccess } from '../launch/state-folder.ts';
 import { authMethod, geminiHome } from './account.ts';
@@ -23,10 +24,12 @@ const UserSettings = z.looseObject({
 const logins = ['oauth_creds.json', 'gemini-credentials.json'];
 const linked = ['GEMINI.md', '.env', 'extensions', 'skills', 'commands', 'agents', 'policies', 'hooks'];
 
-/** Each set of MCP servers has a home of its own, so that no project gets another's. */
-function homeName({ mcpServers = [] }: AgentContext): string {
-  if (mcpServers.length === 0) return 'ralphd';
-  return `ralphd/${createHash('sha256').update(JSON.stringify(mcpServers)).digest('hex').slice(0, 12)}`;
+const unshared = /^(ralphd|tmp|history|projects|antigravity|\.cache)|oauth-tokens/;
+
+/** Each project and each set of MCP servers has a home of its own, so that none gets another's sessions or servers. */
+function homeName({ confinedProject, mcpServers = [] }: AgentContext): string {
+  const key = JSON.stringify([confinedProject, mcpServers]);
+  return `ralphd/${createHash('sha256').update(key).digest('hex').slice(0, 12)}`;
 }
 
 /**
@@ -41,26 +44,19 @@ export async function folders(context: AgentContext): Promise<Partial<Access>[]>
   const { env } = context;
   const userFolder = join(geminiHome(env), '.gemini');
   const folder = join(sessionHome(context), '.gemini');
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
-  link(userFolder, folder, [...logins, ...linked, 'trusted_hooks.json', 'acknowledgments']);
-  link(geminiHome(env), sessionHome(context), ['.agents']);
+  linkInto(folder, userFolder, [...logins, ...linked, 'trusted_hooks.json', 'acknowledgments']);
+  linkInto(sessionHome(context), geminiHome(env), ['.agents']);
   // Another lane's CLI may be reading it.
   const draft = join(folder, `settings.${process.pid}.json`);
   writeFileSync(draft, JSON.stringify(sessionSettings(context, userFolder), null, 2), { mode: 0o600 });
   renameSync(draft, join(folder, 'settings.json'));
   const state = `${homeName(context)}/.cache/.gemini`;
-  const layout = { state: [state], files: logins, settings: ['settings.json', ...linked, `${state}/tmp/bin`] };
-  return Promise.all([stateAccess(userFolder, layout, env), sharedSkillsAccess(env)]);
-}
-
-/** With no sandbox, a refresh replaces a login's link by a copy, which would outlive the next login. */
-function link(source: string, folder: string, names: string[]): void {
-  const links = readdirSync(folder, { withFileTypes: true }).filter((entry) => entry.isSymbolicLink());
-  for (const name of names.filter((name) => !links.some((entry) => entry.name === name))) {
-    const draft = join(folder, `${name}.${process.pid}`);
-    symlinkSync(join(source, name), draft);
-    renameSync(draft, join(folder, name));
-  }
+  const settings = ['settings.json', ...linked, `${state}/tmp/bin`];
+  return [
+    await stateAccess(userFolder, { state: [state], files: logins, settings, unshared }, env),
+    await sharedSkillsAccess(env),
+    { readable: [sessionHome(context)] },
+  ];
 }
 
 function sessionSettings(context: AgentContext, userFolder: string): object {

@@ -115,6 +115,23 @@ test.each([
   expect([login, ...settings].filter(mayWrite)).toEqual([login]);
 });
 
+test.each([
+  ['claude', ['.claude/projects/mine/1.jsonl', '.claude/history.jsonl']],
+  ['codex', ['.codex/sessions/1.jsonl', '.codex/session_index.jsonl', '.codex/memories/1.md']],
+  ['gemini', ['.gemini/tmp/mine/chats/1.json', '.gemini/history/mine', '.gemini/mcp-oauth-tokens.json']],
+])("%s sees neither the user's own sessions nor another project's", async (agent, history) => {
+  const context = user(Object.fromEntries(history.map((name) => [name, 'private'])));
+  const accessOf = (name) => adapters[agent].access({ ...context, confinedProject: name, cwd: `/lanes/${name}` });
+  const other = (await accessOf('other')).writable.filter((path) => /\/(ralphd|projects)\//.test(path));
+  const unseen = [...other, ...history.map((name) => join(context.env.HOME, name))];
+
+  expect(other).not.toEqual([]);
+  for (const name of ['short', 'long'.repeat(51)]) {
+    const { readable, writable } = await accessOf(name);
+    expect(unseen.filter((path) => covers([...readable, ...writable], path))).toEqual([]);
+  }
+});
+
 test('a CLI installed in the home folder and linked skills are readable, and the rest of it is not', async () => {
   const context = user({ '.local/share/claude/versions/2': '#!/bin/sh', 'dotfiles/skill/SKILL.md': '', '.ssh/id': '' });
   const inHome = (name) => join(context.env.HOME, name);

@@ -14,24 +14,24 @@ interface StateLayout {
   /** Files to create where they are missing, with their content. */
   seeds?: Record<string, string>;
   /**
-   * The user's history, and what their own sessions are using. On Linux the other entries are shown one by one, so the
-   * folder itself is part of the sandbox's throwaway home, and the CLI can create its locks and helpers there.
+   * The user's history, and what their own sessions are using. The other entries are shown one by one. On Linux the
+   * folder itself is then part of the sandbox's throwaway home, and the CLI can create its locks and helpers there.
    */
   unshared?: RegExp;
 }
 
-/** A CLI's own folder: readable, and writable only where the layout says so. */
+/** A CLI's own folder: readable but for its history, and writable only where the layout says so. */
 export async function stateAccess(folder: string, layout: StateLayout, env: Environment): Promise<Partial<Access>> {
   const { state, files, seeds = {}, unshared } = layout;
   const inFolder = (names: string[]): string[] => names.map((name) => join(folder, name));
-  await Promise.all(inFolder(state).map((path) => mkdir(path, { recursive: true, mode: 0o700 })));
+  const needed = [...(unshared ? [folder] : []), ...inFolder(state)];
+  await Promise.all(needed.map((path) => mkdir(path, { recursive: true, mode: 0o700 })));
   // A seed that exists is left alone.
   await Promise.allSettled(
     Object.entries(seeds).map(([name, text]) => writeFile(join(folder, name), text, { flag: 'wx' })),
   );
 
-  const oneByOne = unshared && process.platform === 'linux';
-  const shown = oneByOne ? inFolder((await readdir(folder)).filter((name) => !unshared.test(name))) : [folder];
+  const shown = unshared ? inFolder((await readdir(folder)).filter((name) => !unshared.test(name))) : [folder];
   const settings = inFolder(layout.settings);
   const links = (await Promise.all([folder, ...settings].map(linksIn))).flat();
   const targets = await realPaths(links.filter((link) => settings.some((path) => `${link}/`.startsWith(`${path}/`))));

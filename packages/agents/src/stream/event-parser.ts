@@ -7,6 +7,7 @@ import {
   failureFromNotice,
   needsPerson,
 } from '../failure/classify.ts';
+import { loginPrompt } from '../failure/wordings.ts';
 import { newSessionState } from './session-state.ts';
 import { clip, detached } from './text-limits.ts';
 
@@ -69,6 +70,7 @@ export abstract class EventParser<Event> implements StreamParser {
 
   private keepRaw(line: string): TranscriptEntry {
     this.lastRawLine = detached(clip(line.trimEnd()));
+    if (this.state.sessionId === null && loginPrompt.test(line)) this.setError({ message: this.lastRawLine });
     return { type: 'raw', text: this.lastRawLine };
   }
 }

@@ -22,8 +22,11 @@ export function createTextParser(): StreamParser {
     failure(end) {
       // In text mode a CLI prints its refusal on stdout, in place of an answer.
       const refusal = /^[^\n<]{1,400}$/.exec(state.finalText.trim())?.[0] ?? '';
-      if (end.exitCode === 0) return failureFromNotice(refusal, end.now);
-      return failureFromExit({ ...end, stderr: `${end.stderr}\n${refusal}` });
+      if (end.exitCode !== 0) return failureFromExit({ ...end, stderr: `${end.stderr}\n${refusal}` });
+      if (state.finalText.trim()) return failureFromNotice(refusal, end.now);
+      // After a success, any other error on stderr may be the project's own.
+      const notice = failureFromNotice(end.stderr, end.now);
+      return notice?.kind === 'usage-limit' ? notice : null;
     },
   };
 }
