@@ -1,18 +1,23 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import type { Environment, ReadProjectFile } from '@ralphd/contracts';
+import { type Environment, type ReadProjectFile, UserError } from '@ralphd/contracts';
 import which from 'which';
 import { cleanText, foldersAbove } from '../commands/project-files.ts';
+
+const largestFile = 64 << 20;
 
 /** Null for anything but a readable, regular file, so that a pipe or a device can't hang preflight. */
 export function readText(...path: string[]): string | null {
   const file = resolve(...path);
   try {
-    return statSync(file).isFile() ? cleanText(readFileSync(file, 'utf8')) : null;
+    const stats = statSync(file);
+    if (!stats.isFile()) return null;
+    if (stats.size <= largestFile) return cleanText(readFileSync(file, 'utf8'));
   } catch {
     return null;
   }
+  throw new UserError(`${file} is larger than the limit of 64 MB.`, 'Make it smaller, or move it away.');
 }
 
 /** Reads the checkout, and nothing above its repository. */
