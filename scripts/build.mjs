@@ -46,7 +46,10 @@ const staging = mkdtempSync(join(out, '.staging-'));
 try {
   await Promise.all([
     // Chunks lie beside their entries, so `import.meta.url` names the same folder in any module.
-    bundle({ entryPoints: programs, outdir: staging, splitting: true, chunkNames: 'chunk-[hash]' }),
+    // Each program has its own, so that the command line never loads what only the daemon needs.
+    ...Object.entries(programs).map(([name, entry]) =>
+      bundle({ entryPoints: { [name]: entry }, outdir: staging, splitting: true, chunkNames: `chunk-${name}-[hash]` }),
+    ),
     bundle({ entryPoints: sandboxed, outdir: staging }),
   ]);
   if (!values['no-dashboard']) buildDashboard(join(staging, 'web'));

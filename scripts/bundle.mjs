@@ -1,6 +1,15 @@
 import { build } from 'esbuild';
 import { root } from './sources.mjs';
 
+/** Zod's `z` holds its messages in some fifty languages, which is half of its size and can't be shaken out. */
+const englishZod = {
+  name: 'english-zod',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /[\\/]zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    })),
+};
+
 /** Bundles for Node. Only the root package's own dependencies stay outside, so the lock file's pins reach users. */
 export function bundle({ external = [], ...options }) {
   return build({
@@ -22,6 +31,7 @@ export function bundle({ external = [], ...options }) {
     minifySyntax: true,
     lineLimit: 200,
     legalComments: 'eof',
+    plugins: [englishZod],
     logLevel: 'warning',
     ...options,
   });
