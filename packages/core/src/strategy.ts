@@ -1,5 +1,6 @@
 import type { JudgmentKind, Settings, TaskSpec, Verdict, Verification } from '@ralphd/contracts';
 import type { Improvement } from './flows/retrospective.ts';
+import type { Intent } from './policy/standing.ts';
 import type { Step, TaskKind, TaskMemory, TaskState, TreePair } from './work.ts';
 
 export interface JudgmentDraft {
@@ -27,7 +28,7 @@ export type Action =
   | { type: 'spend-attempt'; taskId: string; reason: string }
   | { type: 'ask'; taskId: string; judgment: JudgmentDraft }
   | { type: 'settle'; taskId: string; status: 'done' | 'failed' | 'skipped'; reason: string }
-  | { type: 'annotate'; iterationId: number; summary?: string; verdict?: Verdict }
+  | { type: 'annotate'; iterationId: number; summary: string; verdict?: Verdict }
   | { type: 'suggest'; improvement: Improvement }
   | { type: 'use-topic'; topicId: number }
   | { type: 'advance'; stage: number }
@@ -36,8 +37,9 @@ export type Action =
 /** What a strategy may know. The functions read the store only when called, so that a tick costs what changed. */
 export interface LoopView {
   settings: Settings;
+  intent: Intent['kind'];
   head: string;
-  /** Of the head. Null until it has been checked. */
+  /** Of the head. Null until it has been through the checks that are now in force. */
   verification: Verification | null;
   redChecks: { name: string; excerpt: string }[];
   landings: number;

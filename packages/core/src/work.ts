@@ -16,13 +16,15 @@ export interface AgentStep {
   writes: boolean;
   /** It counts toward the iteration limit, and a pause or a stop comes before it. */
   counts: boolean;
+  /** The loop's work is whole without it, so it is forgone once a budget is spent. */
+  optional?: boolean;
   instructions?: string;
   /** Continue the session that asked a question, where the agent can. */
   resumes?: boolean;
 }
 
 /** `check` judges the work on top of the branch, as `land` would, and leaves the branch alone. */
-export type JudgingStep = { kind: 'check' } | { kind: 'land'; finishes: boolean };
+export type JudgingStep = { kind: 'check' } | { kind: 'land' };
 
 /** `survey` runs the checks on the branch as it stands; a loop's first is its baseline. */
 export type Step = AgentStep | JudgingStep | { kind: 'survey' } | { kind: 'merge' } | { kind: 'release' };
@@ -53,6 +55,7 @@ export type Outcome =
   /** `others` says what the work that landed first was for. Null: the markers of the last conflict are still there. */
   | { kind: 'conflict'; paths: string[]; others: string | null; diff: TreePair }
   | { kind: 'steered' }
+  | { kind: 'forgone' }
   | { kind: 'setup-failed'; command: string; excerpt: string }
   | { kind: 'answered'; about: JudgmentKind; question: string; answer: string; diff: TreePair | null };
 

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describeError } from '@ralphd/contracts';
-import type { Standing } from '@ralphd/core';
 import type { Store } from '../store/index.ts';
+import { Clock, heartbeatMs } from './clock.ts';
 import type { Disk } from './disk.ts';
-import { limitsFor } from './loop-view.ts';
 import { recordResult } from './record-result.ts';
 import { keyOf, type Start, type StepControl, type StepResult } from './start.ts';
 import { type Effects, tick } from './tick.ts';
@@ -24,9 +23,6 @@ interface Running {
   done: Promise<void>;
 }
 
-/** Timers don't count the time that a laptop sleeps, so a long wait is many short ones against the wall clock. */
-const heartbeatMs = 3000;
-
 const diskFull: StepResult = { kind: 'fault', message: 'The disk is full.', fatal: false };
 
 /** An agent or a check that couldn't write its files says nothing about the task. */
@@ -35,8 +31,8 @@ const spoiltByFullDisk: StepResult['kind'][] = ['worked', 'red', 'setup-failed',
 /** Commands, finished steps and timers all come in through `apply`. */
 export class Engine {
   private readonly running = new Map<string, Running>();
-  /** Per live loop: its next wake, and since when its working time is uncounted. */
-  private readonly clocks = new Map<string, { timer: NodeJS.Timeout; since: number | null }>();
+  /** One for each live loop. */
+  private readonly clocks = new Map<string, Clock>();
   /** Per suspended loop: how many callers are keeping it so. */
   private readonly suspended = new Map<string, number>();
   private closing = false;
@@ -51,7 +47,7 @@ export class Engine {
   apply<Result = void>(loopId: string, change?: () => Result): Result {
     const { result, effects } = this.store.transaction(() => {
       const changed = change?.() as Result;
-      this.countTime(loopId);
+      this.clocks.get(loopId)?.countTime();
       return {
         result: changed,
         effects: this.closing || this.suspended.has(loopId) ? null : tick(this.store, loopId, Date.now()),
@@ -91,21 +87,24 @@ export class Engine {
   /** Loops stay live, and go on when the daemon next starts. */
   async close(): Promise<void> {
     this.closing = true;
-    for (const { timer } of this.clocks.values()) clearTimeout(timer);
+    for (const clock of this.clocks.values()) clock.stop();
     await Promise.all(this.store.loops.live().map(({ id }) => this.interrupt(id)));
   }
 
   private carryOut(loopId: string, { starts, ends, standing }: Effects): void {
     for (const taskId of ends) this.running.get(keyOf({ loopId, taskId }))?.abort.abort();
     for (const start of starts) this.launch(start);
-    const clock = this.clocks.get(loopId);
-    clearTimeout(clock?.timer);
-    if (standing) this.wind(loopId, standing, clock?.since ?? null);
-    else if (this.clocks.delete(loopId))
-      this.interrupt(loopId)
-        .then(() => this.steps.release(loopId))
-        .catch(report);
-    else this.steps.release(loopId).catch(report);
+    if (standing) {
+      const clock = this.clocks.get(loopId) ?? new Clock(this.store, loopId, () => void this.beat(loopId));
+      this.clocks.set(loopId, clock);
+      clock.wind(standing);
+      return;
+    }
+    this.clocks.get(loopId)?.stop();
+    this.clocks.delete(loopId);
+    this.interrupt(loopId)
+      .then(() => this.steps.release(loopId))
+      .catch(report);
   }
 
   private launch(start: Start): void {
@@ -151,22 +150,6 @@ export class Engine {
     });
   }
 
-  private wind(loopId: string, { state, resumesAt }: Standing, since: number | null): void {
-    const works = state !== 'paused' && state !== 'waiting';
-    const loop = this.store.loops.get(loopId);
-    const { maxTimeMs } = limitsFor(loop);
-    const waits = [
-      (resumesAt ?? 0) - Date.now(),
-      (loop.backOff?.until ?? 0) - Date.now(),
-      works ? (maxTimeMs ?? 0) - loop.workedMs : 0,
-    ];
-    const timer = setTimeout(
-      () => void this.beat(loopId),
-      Math.min(heartbeatMs, ...waits.filter((wait) => wait > 0).map((wait) => wait + 1)),
-    );
-    this.clocks.set(loopId, { timer, since: works ? (since ?? performance.now()) : null });
-  }
-
   private async beat(loopId: string): Promise<void> {
     if (this.disk.isFull()) await this.interrupt(loopId, ({ step }) => step.kind === 'agent');
     await this.steps.look(loopId).catch(report);
@@ -175,19 +158,8 @@ export class Engine {
       this.apply(loopId);
     } catch (error) {
       report(error);
-      this.clocks.get(loopId)?.timer.refresh();
+      this.clocks.get(loopId)?.ringAgain();
     }
-  }
-
-  /** A gap far longer than a heartbeat was sleep, not work. */
-  private countTime(loopId: string): void {
-    const clock = this.clocks.get(loopId);
-    const elapsed = clock?.since == null ? 0 : Math.round(performance.now() - clock.since);
-    if (!clock || elapsed < 250) return;
-    clock.since = performance.now();
-    this.store.loops.update(loopId, {
-      workedMs: this.store.loops.get(loopId).workedMs + Math.min(elapsed, 3 * heartbeatMs),
-    });
   }
 }
 

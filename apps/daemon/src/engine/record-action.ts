@@ -42,8 +42,7 @@ export function recordAction(store: Store, loop: LoopRow, action: Recorded): voi
       store.iterations.update(iterationId, { summary, verdict });
       if (verdict?.approved === false)
         store.tallies.add(loop.projectId, 'failure', 1, 'The reviewer rejected the work');
-      const text = summary ?? `The reviewer ${verdict?.approved ? 'approved' : 'did not approve'}. ${verdict?.reason}`;
-      store.events.add(loop.id, { topic: 'iteration', level: 'info', iterationId, text: firstLine(text, 300) });
+      store.events.add(loop.id, { topic: 'iteration', level: 'info', iterationId, text: firstLine(summary, 300) });
       return;
     }
     case 'suggest': {

@@ -15,7 +15,11 @@ export async function recover(store: Store, reconcile: (loopId: string) => Promi
         meetFault(store, store.loops.get(id), { message: describeError(error), fatal: false }),
       );
       store.transaction(() => {
-        for (const task of store.tasks.withStatus(id, 'running')) requeue(store, task);
+        for (const task of store.tasks.withStatus(id, 'running')) {
+          requeue(store, task);
+          if (task.iterationId !== null && store.iterations.get(task.iterationId).result === 'checking')
+            store.iterations.update(task.iterationId, { result: 'kept' });
+        }
       });
     }),
   );

@@ -1,9 +1,20 @@
 import { fileURLToPath } from 'node:url';
 import { type FailureKind, hasEnded, Settings, taskSpec } from '@ralphd/contracts';
-import { type AgentReport, baselineTask, type Intent, listedTask } from '@ralphd/core';
+import {
+  type AgentReport,
+  baselineTask,
+  resultOf as checkResult,
+  type Intent,
+  listedTask,
+  outcomeTask,
+  ratchet,
+  type TaskDraft,
+} from '@ralphd/core';
 import { type Dice, seededDice } from '@ralphd/testkit';
-import { expect, test } from 'vitest';
-import { openStore } from '../store/index.ts';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { noTokens } from '../steps/agent/usage.ts';
+import { type LoopRow, openStore } from '../store/index.ts';
+import { Clock, heartbeatMs } from './clock.ts';
 import { recordResult } from './record-result.ts';
 import { recover } from './recover.ts';
 import type { Start, StepResult } from './start.ts';
@@ -14,19 +25,43 @@ import { tick } from './tick.ts';
 const store = openStore(':memory:', fileURLToPath(new URL('../../../../drizzle', import.meta.url)), () => {});
 const projectId = store.projects.add('/project').id;
 
+function addBareLoop(id: string, fields: Partial<LoopRow>): void {
+  const head = { commit: 'c', tree: 't' };
+  store.loops.add({
+    id,
+    projectId,
+    name: id,
+    branch: id,
+    strategy: 'tasks',
+    goal: '',
+    flags: {},
+    settings: Settings.parse({}),
+    agent: 'claude',
+    expectations: {},
+    steering: { standing: '', seen: '' },
+    warnings: {},
+    checks: [],
+    timeByActivity: {},
+    intent: { kind: 'run' },
+    state: 'running',
+    base: head,
+    head,
+
+    createdAt: 0,
+    verification: 'verified',
+    ...fields,
+  });
+}
+
 function addLoop(id: string, dice: Dice): string[] {
   const settings = Settings.parse({
-    ...{ parallel: 1 + dice.below(4), attempts: 1 + dice.below(3), stallAfter: 1000 },
+    parallel: 1 + dice.below(4),
+    attempts: 1 + dice.below(3),
+    stallAfter: 1000,
     fallback: dice.pick([[], ['codex']]),
   });
   const ids = Array.from({ length: 1 + dice.below(12) }, (_, index) => `T${index}`);
-  const head = { commit: 'c', tree: 't' };
-  store.loops.add({
-    ...{ id, projectId, name: id, branch: id, strategy: 'tasks', goal: '', flags: {}, settings, agent: 'claude' },
-    ...{ expectations: {}, steering: { standing: '', seen: '' }, warnings: {}, checks: [], timeByActivity: {} },
-    ...{ intent: { kind: 'run' }, state: 'running', base: head, head, allowance: ids.length, createdAt: 0 },
-    verification: 'verified',
-  });
+  addBareLoop(id, { settings, allowance: ids.length });
   store.tasks.add(id, baselineTask(), { origin: 'ralphd' });
   for (const [index, task] of ids.entries()) {
     const dependsOn = ids.slice(0, index).filter(() => dice.below(5) === 0);
@@ -43,6 +78,10 @@ function worked(fields: Partial<AgentReport>): StepResult {
   return { kind: 'worked', report: { ...signals, ...rest, planFaults: [], ...fields } };
 }
 
+function landing(flags: string[] = []): StepResult {
+  return { kind: 'landed', verification: 'verified', stillRed: [], flags, diff: { from: 't', to: 't' } };
+}
+
 function resultOf({ step, agent }: Start, dice: Dice): StepResult {
   if (dice.below(10) === 0)
     return dice.pick([{ kind: 'interrupted' }, { kind: 'fault', message: 'Oh.', fatal: false }]);
@@ -54,7 +93,7 @@ function resultOf({ step, agent }: Start, dice: Dice): StepResult {
   if (agent) return worked(dice.pick([{}, {}, {}, {}, { claim: false }, crashed]));
   if (step.kind !== 'survey' && dice.below(6) === 0) return { kind: 'red', failures: [] };
   if (step.kind !== 'land') return { kind: 'green' };
-  return { kind: 'landed', verification: 'verified', stillRed: [], flags: [], diff: { from: 't', to: 't' } };
+  return landing();
 }
 
 function expectAllowed(start: Start, running: Start[], now: number): void {
@@ -128,3 +167,152 @@ test.each(Array.from({ length: 40 }, (_, seed) => seed))(
     }
   },
 );
+
+describe('near its end, a loop', () => {
+  const taskA = listedTask(taskSpec({ id: 'A', title: 'A' }));
+  const pause: Intent = { kind: 'pause', reason: 'Paused.' };
+  const stop: Intent = { kind: 'stop', now: false, reason: 'Stopped.' };
+  let loops = 0;
+
+  /** One lane. `finish` ends the step in hand, and gives the one that starts next. */
+  function begin(fields: Partial<LoopRow>, tasks: TaskDraft[] = []) {
+    const id = `ending-${loops++}`;
+    for (const hold of store.holds.list()) store.holds.remove(hold.id);
+    addBareLoop(id, { allowance: 1, ...fields });
+    for (const task of tasks) store.tasks.add(id, task, { origin: 'ralphd' });
+    let start: Start | undefined;
+    const change = (changed: Partial<LoopRow> = {}) => {
+      store.loops.update(id, changed);
+      start = tick(store, id, 0).starts[0] ?? start;
+      return start?.step;
+    };
+    const finish = (result: StepResult) => {
+      recordResult(store, start as Start, result, 0);
+      start = undefined;
+      return change();
+    };
+    change();
+    return { id, change, finish, row: () => store.loops.get(id) };
+  }
+
+  test('stays paused with no work left, and completes once it is resumed', () => {
+    const loop = begin({}, [taskA]);
+    loop.change({ intent: pause });
+    loop.finish(worked({}));
+    loop.finish(landing());
+    expect(loop.row().state).toBe('paused');
+    loop.change({ intent: { kind: 'run' } });
+    expect(loop.row().state).toBe('complete');
+  });
+
+  test('does not deploy after a stop', () => {
+    const settings = Settings.parse({ release: { deploy: 'deploy', approve: false } });
+    const loop = begin({ settings, landings: 1 }, [taskA]);
+    loop.change({ intent: stop });
+    loop.finish(worked({}));
+    expect(loop.finish(landing())).toBeUndefined();
+    expect(loop.row().state).toBe('stopped');
+  });
+
+  test('runs a check that was added to the settings after its last landing', () => {
+    const passed = (...commands: string[]) => {
+      const results = commands.map((name) =>
+        checkResult({ name, command: name, formats: false }, { status: 'passed' }),
+      );
+      return ratchet([], [], results);
+    };
+    const loop = begin({ settings: Settings.parse({ checks: ['old'] }), checks: passed('old') }, [taskA]);
+    loop.finish(worked({}));
+    loop.change({ settings: Settings.parse({ checks: ['old', 'new'] }) });
+    expect(loop.finish(landing())).toEqual({ kind: 'survey' });
+    loop.change({ checks: passed('old', 'new') });
+    expect(loop.row().state).toBe('complete');
+  });
+
+  test('asks about each flagged landing, even of a tree that has landed before', () => {
+    const loop = begin({ strategy: 'prompt' }, [outcomeTask('Go')]);
+    for (const _ of [1, 2]) {
+      loop.finish(worked({ claim: false }));
+      loop.finish(landing(['A test was removed.']));
+    }
+    expect(store.judgments.open(loop.id).map(({ kind }) => kind)).toEqual(['flag', 'flag']);
+  });
+
+  test('completes without the retrospective that its budget cut off', () => {
+    const settings = Settings.parse({ maxBudgetUsd: 1, sprint: { roles: ['engineer'], sprints: 1, blitz: 0 } });
+    const loop = begin({ strategy: 'sprint', settings });
+    loop.finish(worked({}));
+    loop.finish({ kind: 'green' });
+    loop.finish(worked({ finalText: '<decision>{"action": "finish", "reason": "Done."}</decision>' }));
+    expect(loop.finish(landing())).toMatchObject({ prompt: 'retrospective' });
+    loop.change({ costUsd: 1 });
+    loop.finish({ kind: 'interrupted' });
+    expect(loop.row()).toMatchObject({ state: 'complete', exitCode: 0 });
+  });
+
+  test('leaves the next topic parked when it is stopped between sprints', () => {
+    const topic = store.topics.add(projectId, 'Speed');
+    const loop = begin({
+      strategy: 'sprint',
+      settings: Settings.parse({ sprint: { fromBacklog: true } }),
+      intent: stop,
+    });
+    expect([loop.row().state, store.topics.get(topic.id).status]).toEqual(['stopped', 'parked']);
+  });
+
+  test('starts another sprint after the number of sprints in a cycle was lowered', () => {
+    const sprints = (count: number) =>
+      Settings.parse({ sprint: { roles: ['engineer'], director: false, sprints: count, cycles: 2 } });
+    const loop = begin({ strategy: 'sprint', settings: sprints(2) });
+    loop.finish(worked({ changed: false }));
+    loop.change({ settings: sprints(1) });
+    expect(loop.finish(worked({ changed: false }))).toMatchObject({ role: 'engineer' });
+    expect(store.tasks.list(loop.id).map(({ id }) => id)).toEqual(['sprint-1', 'sprint-2', 'sprint-3']);
+  });
+
+  test('leaves no hold of its own behind when it is stopped', () => {
+    const loop = begin({}, [taskA]);
+    loop.finish({ kind: 'environment-changed', agent: 'claude', message: 'A variable is lost.' });
+    expect(store.holds.list()).toHaveLength(1);
+    loop.change({ intent: stop });
+    expect(store.holds.list()).toEqual([]);
+  });
+
+  test('shows no iteration as checking after a crash', async () => {
+    const loop = begin({}, [taskA]);
+    const iterationId = store.iterations.add({
+      loopId: loop.id,
+      projectId,
+      number: 1,
+      lane: 1,
+      role: 'worker',
+      taskId: 'A',
+      title: 'A',
+      agent: 'claude',
+      result: 'checking',
+      startedAt: 0,
+      startTree: 't',
+      head: loop.row().head,
+      tokens: noTokens,
+      checks: [],
+      todos: [],
+      timeByActivity: {},
+    });
+    store.tasks.update(loop.id, 'A', { iterationId });
+    await recover(store, async () => {});
+    expect(store.iterations.get(iterationId).result).toBe('kept');
+  });
+});
+
+test('a heartbeat comes however often the loop ticks meanwhile', () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'performance'] });
+  onTestFinished(() => void vi.useRealTimers());
+  addBareLoop('busy', {});
+  let rings = 0;
+  const clock = new Clock(store, 'busy', () => rings++);
+  for (let tenth = 0; tenth < 25; tenth++) {
+    clock.wind({ state: 'running', reason: '', resumesAt: null, exitCode: null });
+    vi.advanceTimersByTime(heartbeatMs / 10);
+  }
+  expect(rings).toBe(2);
+});

@@ -1,7 +1,7 @@
 import { hasEnded } from '@ralphd/contracts';
 import { endedStanding, mustEnd, type Standing, standingOf, strategies } from '@ralphd/core';
 import type { LoopRow, Store } from '../store/index.ts';
-import { dispatch } from './dispatch.ts';
+import { dispatch, loopAccount } from './dispatch.ts';
 import { limitReached, viewOf, workLeft } from './loop-view.ts';
 import { recordAction } from './record-action.ts';
 import type { Start } from './start.ts';
@@ -69,5 +69,7 @@ function conclude(
     const level = ended && !justResumed ? 'attention' : shown ? 'info' : 'quiet';
     store.events.add(loop.id, { topic: 'loop', level, text: `The loop is ${state}. ${reason}`.trim() });
   }
+  const ownHold = ended ? store.holds.find(loopAccount(loop.id)) : undefined;
+  if (ownHold) store.holds.remove(ownHold.id);
   return { starts, ends, standing: ended ? null : standing };
 }

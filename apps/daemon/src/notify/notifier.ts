@@ -24,10 +24,10 @@ export function notify(store: Store, baseUrl: string, events: StateEvent[]): voi
   }
 }
 
-function placeOf(store: Store, loopId: string, { topic, text }: StateEvent): string {
+function placeOf(store: Store, loopId: string, { topic, iterationId }: StateEvent): string {
   const judgment =
     topic === 'judgment'
-      ? store.judgments.open(loopId).find(({ id }) => text.startsWith(`Judgment ${id}:`))
+      ? store.judgments.open(loopId).findLast((open) => open.iterationId === iterationId)
       : undefined;
   if (!judgment) return links.loop(loopId);
   return judgment.kind === 'plan' ? links.plan(loopId) : links.judgment(judgment.id);

@@ -14,9 +14,17 @@ function webhookRequest(
   }
   const forDiscord = `${title}\n${text}`.replace(/[\\`*_~|[\]<>#-]/g, '\\$&').replaceAll('@', '@\u200b');
   const body = {
-    ...{ title, message: text, url: link },
-    ...{ text: `${escapeMarkup(`${title}\n${text}`)}\n${link}`, mrkdwn: false, unfurl_links: false },
-    ...{ content: `${forDiscord.slice(0, 1700)}\n${link}`, allowed_mentions: { parse: [] }, flags: 4 },
+    title,
+    message: text,
+    url: link,
+    // Slack
+    text: `${escapeMarkup(`${title}\n${text}`)}\n${link}`,
+    mrkdwn: false,
+    unfurl_links: false,
+    // Discord
+    content: `${forDiscord.slice(0, 1700)}\n${link}`,
+    allowed_mentions: { parse: [] },
+    flags: 4,
   };
   return { url: target.href, headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
 }

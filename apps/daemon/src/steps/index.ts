@@ -7,8 +7,8 @@ import type { Services } from '../services.ts';
 import type { LoopLane } from '../workplace/loop-lane.ts';
 import type { Workplace, Workplaces } from '../workplace/workplace.ts';
 import { agentStep } from './agent/agent.ts';
-import { recordCheckTime } from './agent/iteration-record.ts';
 import { type StepContext, shownId } from './context.ts';
+import { timed } from './judge/check-time.ts';
 import { judgeStep } from './judge/judge.ts';
 import { surveyStep } from './judge/survey.ts';
 import { prepareLane, removeLane } from './lanes/prepare-lane.ts';
@@ -149,24 +149,6 @@ async function perform(context: StepContext, { step, agent }: Start): Promise<St
     case 'merge':
       await autoMerge(context.workplace);
       return { kind: 'green' };
-  }
-}
-
-/** The iteration whose work is being judged says so meanwhile, and is charged the time. */
-async function timed({ store, task }: StepContext, judge: () => Promise<StepResult>): Promise<StepResult> {
-  const { iterationId } = task;
-  if (iterationId === null) return judge();
-  const began = performance.now();
-  const { result: before } = store.iterations.get(iterationId);
-  store.iterations.update(iterationId, { result: 'checking' });
-  try {
-    return await judge();
-  } finally {
-    store.transaction(() => {
-      recordCheckTime(store, iterationId, performance.now() - began);
-      if (store.iterations.get(iterationId).result === 'checking')
-        store.iterations.update(iterationId, { result: before === 'checking' ? 'kept' : before });
-    });
   }
 }
 

@@ -50,7 +50,8 @@ export function proposalStore(db: Database) {
             eq(proposals.projectId, projectId),
             eq(proposals.status, 'approved'),
             eq(proposals.target, 'code'),
-            sql`not exists (select 1 from loops l cross join tasks t on t.loop_id = l.id and t.id = 'proposal-' || proposals.id where l.ended_at is null)`,
+            sql`${proposals.id} not in (select t.proposal_id from loops l cross join tasks t on t.loop_id = l.id and t.origin = 'ralphd'
+              where l.ended_at is null and t.proposal_id is not null)`,
           ),
         )
         .orderBy(proposals.id)

@@ -34,7 +34,12 @@ export function openStore(file: string, migrationsFolder: string, publish: (even
     if (db.$client.inTransaction || unpublished.length === 0) return;
     const events = unpublished;
     unpublished = [];
-    publish(events);
+    // The change has committed, so its caller must go on whatever becomes of a listener.
+    try {
+      publish(events);
+    } catch (error) {
+      console.error('Events could not be published.', error);
+    }
   };
 
   return {

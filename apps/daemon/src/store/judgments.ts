@@ -1,4 +1,5 @@
 import type { JudgmentKind } from '@ralphd/contracts';
+import { directions } from '@ralphd/core';
 import { and, desc, eq, gte, inArray, isNotNull, isNull, notInArray, or } from 'drizzle-orm';
 import { found, matches, param } from './conditions.ts';
 import type { Database } from './database.ts';
@@ -21,8 +22,7 @@ export function judgmentStore(db: Database) {
         eq(judgments.projectId, param('projectId')),
         isNotNull(judgments.answeredAt),
         inArray(judgments.kind, ['question', 'director'] satisfies JudgmentKind[]),
-        // These two move one sprint on, and decide nothing for a later one.
-        or(eq(judgments.kind, 'question'), notInArray(judgments.answer, ['Go on', 'Finish'])),
+        or(eq(judgments.kind, 'question'), notInArray(judgments.answer, Object.values(directions))),
       ),
     )
     .orderBy(desc(judgments.answeredAt))

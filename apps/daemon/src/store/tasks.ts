@@ -212,7 +212,19 @@ export function taskStore(db: Database) {
       const { origin, chain = 0, status = 'open', reason = '' } = placement;
       const { id, title, priority, dependsOn } = spec;
       insert.run({
-        ...{ loopId, id, kind, origin, title, status, priority, chain, reason, dependsOn, step, memory, spec },
+        loopId,
+        id,
+        kind,
+        origin,
+        title,
+        status,
+        priority,
+        chain,
+        reason,
+        dependsOn,
+        step,
+        memory,
+        spec,
         shown: kind === 'build' || kind === 'sprint',
         urgency: urgencyOf(step, false),
         position: placement.position ?? (lastPosition.get({ loopId })?.position ?? 0) + 1,

@@ -9,9 +9,13 @@ type Values = Record<string, unknown>;
  * Sets any fields of the row that `where` finds by its placeholders. An undefined field is left as it is.
  * Building a statement costs far more than running it, so each set of fields is prepared once.
  */
-export function updater<Table extends SQLiteTable>(db: Database, table: Table, where: SQL | undefined) {
+export function updater<Table extends SQLiteTable>(
+  db: Database,
+  table: Table,
+  where: SQL | undefined,
+): (key: Values, fields: Partial<Table['$inferSelect']>) => void {
   const prepared = new Map<string, { run(values: Values): unknown }>();
-  return (key: Values, fields: Partial<Table['$inferSelect']>): void => {
+  return (key, fields) => {
     const given = Object.entries(fields).filter(([, value]) => value !== undefined);
     if (given.length === 0) return;
     // A placeholder of a JSON column would store null as the text "null".

@@ -8,6 +8,8 @@ export class Branch {
   readonly train: Train;
   readonly name: string;
   readonly inTurn: <Result>(move: () => Promise<Result>) => Promise<Result> = pLimit(1);
+  /** How often somebody other than ralphd was found to have moved it. */
+  outsideMoves = 0;
 
   constructor(
     private readonly store: Store,
@@ -52,6 +54,7 @@ export class Branch {
     const actual = await this.repository.resolve(ref);
     if (actual?.commit === this.head.commit) return;
     if (actual) {
+      this.outsideMoves += 1;
       this.train.reset(actual);
       this.store.loops.update(this.loopId, { head: actual, verification: null, unmerged: true });
     } else {

@@ -47,6 +47,9 @@ export class Reach {
       settings: settings.agents[agent] ?? {},
       agentCommand: settings.agentCommand,
       cwd,
+      ...((settings.sandbox === 'native' || settings.sandbox === 'docker') && {
+        confinedProject: this.site.project.id,
+      }),
       ...(usesSdk && { sdk }),
     };
   }

@@ -1,5 +1,8 @@
 import type { Check, CheckResult, Settings, Verification } from '@ralphd/contracts';
 
+export const ownCheckName = "the task's own";
+export const pagesCheckName = 'pages';
+
 /** What a loop knows of one check. A loop's checks only ever tighten. */
 export interface CheckRecord extends Check {
   predatesLoop: boolean;
@@ -46,6 +49,21 @@ function mayBeIn(file: string, test: string): boolean {
 export function verificationOf(results: CheckResult[]): Verification {
   if (results.some(isRed)) return 'unverified';
   return results.some(({ status }) => status === 'passed') ? 'verified' : 'unchecked';
+}
+
+/** What is known of a loop's head. Null also where the settings have named other checks since it was checked. */
+export function headVerification(loop: {
+  settings: Settings;
+  checks: CheckRecord[];
+  verification: Verification | null;
+}): Verification | null {
+  const named = configuredChecks(loop.settings);
+  if (named === null) return loop.verification;
+  const isIn = (checks: Check[], { command }: Check): boolean => checks.some((check) => check.command === command);
+  const isCurrent =
+    named.every((check) => isIn(loop.checks, check)) &&
+    loop.checks.every((check) => check.name === pagesCheckName || isIn(named, check));
+  return isCurrent ? loop.verification : null;
 }
 
 /** The records once these results are the branch's. A check that the project gained is added. */

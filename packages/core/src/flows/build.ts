@@ -2,13 +2,11 @@ import type { Action, Flow, LoopView } from '../strategy.ts';
 import type { AgentReport, AgentStep, TaskState } from '../work.ts';
 import { detour } from './detours.ts';
 import { describeFailures, nameFailures } from './feedback.ts';
-import { approves, judge, queue, remember, roleOf, settle, steps } from './steps.ts';
-import { isBuilt, raiseFlags, takeHandover, takeVerdict, unspokenQuestion } from './worker.ts';
+import { judge, queue, remember, roleOf, settle, steps } from './steps.ts';
+import { isBuilt, takeHandover, takeVerdict, unspokenQuestion } from './worker.ts';
 
 /** The one task whose purpose is the checks that were red before the loop: it isn't done until they are green. */
 export const repairTaskId = 'ralphd-repair';
-
-const land = { kind: 'land', finishes: true } as const;
 
 /** A task lands when its agent claims it, the checks agree and, where one is needed, a reviewer does too. */
 export const buildFlow: Flow = (task, view) => {
@@ -31,32 +29,17 @@ export const buildFlow: Flow = (task, view) => {
         describeFailures(outcome.failures),
       );
     case 'landed':
-      if (task.id !== repairTaskId || outcome.stillRed.length === 0)
-        return [settle(task, 'done'), ...raiseFlags(task, outcome)];
-      return [
-        ...tryAgain(
-          task,
-          view,
-          steps.taskWorker,
-          `Still red: ${nameFailures(outcome.stillRed)}.`,
-          describeFailures(outcome.stillRed),
-        ),
-        ...raiseFlags(task, outcome),
-      ];
+      if (task.id !== repairTaskId || outcome.stillRed.length === 0) return [settle(task, 'done')];
+      return tryAgain(
+        task,
+        view,
+        steps.taskWorker,
+        `Still red: ${nameFailures(outcome.stillRed)}.`,
+        describeFailures(outcome.stillRed),
+      );
     default:
       return [queue(task, steps.taskWorker)];
   }
-};
-
-/** Accepted, a flag is over. Otherwise it becomes a task that undoes the damage. */
-export const flagFlow: Flow = (task, view) => {
-  const { outcome } = task;
-  if (outcome.kind !== 'answered' || outcome.about !== 'flag') return buildFlow(task, view);
-  if (approves(outcome.answer)) return [settle(task, 'skipped', 'A person accepted the change.')];
-  return [
-    remember(task, { answer: { question: outcome.question, answer: outcome.answer } }),
-    queue(task, steps.taskWorker),
-  ];
 };
 
 const unclaimed =
@@ -73,12 +56,12 @@ function afterWork(task: TaskState, report: AgentReport, view: LoopView): Action
     return tryAgain(task, view, steps.taskWorker, 'The agent changed nothing and did not claim the task.', '');
   }
   const needsReviewer = view.settings.review || (!isBuilt(report) && task.spec.check === undefined);
-  return judge(task, needsReviewer ? { kind: 'check' } : land);
+  return judge(task, needsReviewer ? { kind: 'check' } : { kind: 'land' });
 }
 
 function afterReview(task: TaskState, report: AgentReport, view: LoopView): Action[] {
   const { approved, objections, stored } = takeVerdict(task, report);
-  if (approved) return [stored, ...judge(task, land)];
+  if (approved) return [stored, ...judge(task, { kind: 'land' })];
   const reason = isBuilt(report)
     ? 'The reviewer did not approve.'
     : 'The agent claimed the task with no change, and no reviewer confirmed it.';

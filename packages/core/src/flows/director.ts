@@ -2,6 +2,9 @@ import { z } from 'zod';
 import { readTagged } from '../signals/index.ts';
 import { shorten } from '../text.ts';
 
+/** What a person may answer in the Director's place. They move one sprint on, and decide nothing for a later one. */
+export const directions = { goOn: 'Go on', finish: 'Finish' };
+
 const text = z
   .string()
   .trim()
@@ -33,5 +36,5 @@ export function readDecision(finalText: string, roles: string[]): { value: Decis
 
 export function describeDecision(decision: Decision): string {
   if (decision.action === 'call') return `Call the ${decision.role}: ${decision.reason}\n\n${decision.instructions}`;
-  return `${{ continue: 'Go on', finish: 'Finish', ask: 'Ask the person' }[decision.action]}: ${decision.reason}`;
+  return `${{ continue: directions.goOn, finish: directions.finish, ask: 'Ask the person' }[decision.action]}: ${decision.reason}`;
 }

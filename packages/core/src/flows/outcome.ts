@@ -4,7 +4,7 @@ import type { AgentReport, TaskState } from '../work.ts';
 import { detour } from './detours.ts';
 import { describeFailures } from './feedback.ts';
 import { judge, queue, remember, roleOf, settle, steps } from './steps.ts';
-import { isBuilt, raiseFlags, takeHandover, takeVerdict, unspokenQuestion } from './worker.ts';
+import { isBuilt, takeHandover, takeVerdict, unspokenQuestion } from './worker.ts';
 
 /** A prompt loop's one task. Every green iteration lands; a claim ends it only on a green branch. */
 export const outcomeFlow: Flow = (task, view) => {
@@ -25,7 +25,6 @@ export const outcomeFlow: Flow = (task, view) => {
       return [
         remember(task, { hasLandedWork: hasLanded(task) }),
         ...afterLanding(task, view, describeFailures(outcome.stillRed)),
-        ...raiseFlags(task, outcome),
       ];
     default:
       return goOn(task);
@@ -48,11 +47,11 @@ function afterWork(task: TaskState, report: AgentReport): Action[] {
     const feedback = `You claimed the outcome, but the task list has ${plural(report.openListTasks, 'open task')}.`;
     return [
       remember(task, { claimed: false, feedback }),
-      ...(report.changed ? judge(task, { kind: 'land', finishes: false }) : goOn(task)),
+      ...(report.changed ? judge(task, { kind: 'land' }) : goOn(task)),
     ];
   }
   if (!report.changed && !report.claim) return goOn(task);
-  return judge(task, { kind: 'land', finishes: false });
+  return judge(task, { kind: 'land' });
 }
 
 function afterLanding(task: TaskState, view: LoopView, stillRed: string): Action[] {

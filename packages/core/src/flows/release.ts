@@ -4,6 +4,11 @@ import { detour } from './detours.ts';
 import { describeFailures, nameFailures } from './feedback.ts';
 import { approves, queue, settle, steps } from './steps.ts';
 
+/** The task that a failed release leaves. */
+export function mendTaskId(releaseId: string): string {
+  return `mend-${releaseId}`;
+}
+
 export function startRelease(id: string, { settings }: LoopView): Action[] {
   const add: Action = {
     type: 'add',
@@ -15,7 +20,7 @@ export function startRelease(id: string, { settings }: LoopView): Action[] {
 }
 
 /** A failed deploy or production check becomes a task, with the logs. */
-export const releaseFlow: Flow = (task) => {
+export const releaseFlow: Flow = (task, view) => {
   const detoured = detour(task, steps.taskWorker);
   if (detoured) return detoured;
   const { outcome } = task;
@@ -25,13 +30,12 @@ export const releaseFlow: Flow = (task) => {
     ];
   }
   if (outcome.kind !== 'red') return [settle(task, 'done')];
+  const failed = settle(task, 'skipped', `${nameFailures(outcome.failures)}.`);
+  if (view.has(mendTaskId(task.id))) return [failed];
   const spec = taskSpec({
-    id: `mend-${task.id}`,
+    id: mendTaskId(task.id),
     title: 'Mend what broke the release',
     description: `The release of this branch failed. Find the cause in the project and mend it.\n\n${describeFailures(outcome.failures)}`,
   });
-  return [
-    settle(task, 'skipped', `${nameFailures(outcome.failures)}.`),
-    { type: 'add', task: { kind: 'build', spec, step: steps.taskWorker } },
-  ];
+  return [failed, { type: 'add', task: { kind: 'build', spec, step: steps.taskWorker } }];
 };

@@ -2,7 +2,7 @@ import type { Action, Flow } from '../strategy.ts';
 import { shorten } from '../text.ts';
 import type { AgentReport, AgentStep } from '../work.ts';
 import { detour } from './detours.ts';
-import { type Decision, describeDecision, readDecision } from './director.ts';
+import { type Decision, describeDecision, directions, readDecision } from './director.ts';
 import { describeFailures, nameFailures } from './feedback.ts';
 import { afterRetrospective, endSprint } from './retrospective.ts';
 import {
@@ -15,9 +15,7 @@ import {
   sprintOf,
 } from './sprint-standing.ts';
 import { ask, judge, queue, remember, roleOf, steps } from './steps.ts';
-import { raiseFlags, takeHandover, takeVerdict } from './worker.ts';
-
-export { roleBudget } from './sprint-standing.ts';
+import { takeHandover, takeVerdict } from './worker.ts';
 
 /** Roles in turn, with the Director between them. The work lands only green and, with a Reviewer, approved. */
 export const sprintFlow: Flow = (task, view) => {
@@ -44,10 +42,10 @@ function advance(sprint: Sprint): Action[] {
         ...direct(sprint),
       ];
     case 'landed':
-      return [...endSprint(sprint, 'done', ''), ...raiseFlags(task, outcome)];
+      return endSprint(sprint, 'done', '');
     case 'answered':
-      if (outcome.answer === 'Go on') return goOn(sprint);
-      if (outcome.answer === 'Finish') return finish(sprint);
+      if (outcome.answer === directions.goOn) return goOn(sprint);
+      if (outcome.answer === directions.finish) return finish(sprint);
       return [
         remember(task, { answer: { question: outcome.question, answer: outcome.answer } }),
         queue(task, { ...director(sprint), resumes: true }),
@@ -115,7 +113,7 @@ function afterDirector(sprint: Sprint, { finalText, cutShort, iterationId, summa
   noteTrouble(sprint, 'The Director gave no valid decision.');
   const question = `The Director gave no valid decision after the ${memory.role}. What next?`;
   const context = `${describeStanding(sprint)}\n\n${fault}\n\n${summary}`.trim();
-  return [invalid, ask(task, { kind: 'director', question, context, options: ['Go on', 'Finish'] })];
+  return [invalid, ask(task, { kind: 'director', question, context, options: Object.values(directions) })];
 }
 
 function follow(sprint: Sprint, decision: Decision): Action[] {
@@ -155,8 +153,7 @@ function finish(sprint: Sprint): Action[] {
   if ((limit || memory.changed) && !hasHandedOver(sprint, needed)) return fail(`The ${needed} did not finish.`);
   if (!memory.changed) return endSprint(sprint, 'done', 'The sprint changed nothing.');
   if (memory.red) return fail('Its checks are red.');
-  if (!settings.roles.includes('reviewer') || memory.review === 'approved')
-    return judge(task, { kind: 'land', finishes: true });
+  if (!settings.roles.includes('reviewer') || memory.review === 'approved') return judge(task, { kind: 'land' });
   if (memory.review === 'none' && !limit) return call(sprint, 'reviewer');
   return fail('The reviewer did not approve its work.');
 }

@@ -1,7 +1,7 @@
-import type { Action, JudgmentDraft } from '../strategy.ts';
+import type { Action, JudgmentDraft, LoopView } from '../strategy.ts';
 import type { AgentStep, JudgingStep, Step, TaskMemory, TaskState } from '../work.ts';
 
-function agentStep(role: string, prompt: string, traits: Pick<AgentStep, 'writes' | 'counts'>): AgentStep {
+function agentStep(role: string, prompt: string, traits: Pick<AgentStep, 'writes' | 'counts' | 'optional'>): AgentStep {
   return { kind: 'agent', role, prompt, ...traits };
 }
 
@@ -12,7 +12,7 @@ export const steps = {
   reviewer: agentStep('reviewer', 'task-review', { writes: false, counts: false }),
   resolver: agentStep('resolver', 'resolver', { writes: true, counts: false }),
   director: agentStep('director', 'director', { writes: false, counts: false }),
-  retrospective: agentStep('director', 'retrospective', { writes: false, counts: false }),
+  retrospective: agentStep('director', 'retrospective', { writes: false, counts: false, optional: true }),
   sprintRole: (role: string): AgentStep => agentStep(role, role, { writes: role === 'engineer', counts: true }),
 };
 
@@ -34,6 +34,13 @@ export function settle(task: TaskState, status: 'done' | 'failed' | 'skipped', r
 
 export function judge(task: TaskState, step: JudgingStep): Action[] {
   return [remember(task, { judging: step }), queue(task, step)];
+}
+
+/** The lowest number that gives an id which no task of the loop has. */
+export function freeNumber(view: LoopView, idOf: (number: number) => string): number {
+  let number = 1;
+  while (view.has(idOf(number))) number += 1;
+  return number;
 }
 
 export function roleOf(task: TaskState): string | null {

@@ -1,10 +1,9 @@
-import { taskSpec, type Verdict } from '@ralphd/contracts';
+import type { Verdict } from '@ralphd/contracts';
 import { readVerdict } from '../signals/index.ts';
 import type { Action } from '../strategy.ts';
 import { bullets, shorten } from '../text.ts';
-import type { AgentReport, Outcome, TaskState } from '../work.ts';
-import { quoted, unquoted } from './feedback.ts';
-import { ask, remember, steps } from './steps.ts';
+import type { AgentReport, TaskState } from '../work.ts';
+import { ask, remember } from './steps.ts';
 
 // What the flows share about an agent's report.
 
@@ -54,29 +53,4 @@ export function takeVerdict(
     objections: shorten(`${verdict.reason}\n${bullets(unmet)}`.trim(), 2000),
     stored: { type: 'annotate', iterationId: report.iterationId, verdict, summary },
   };
-}
-
-/** Work that removed tests has landed. A task of its own holds the judgment, so that nothing else waits for it. */
-export function raiseFlags(task: TaskState, { flags, diff }: Extract<Outcome, { kind: 'landed' }>): Action[] {
-  if (flags.length === 0) return [];
-  const id = `flag-${diff.to.slice(0, 8)}`;
-  const concerns = bullets(flags.slice(0, 20));
-  const spec = taskSpec({
-    id,
-    title: `Restore what "${shorten(task.spec.title, 60)}" weakened`,
-    description: `A person did not accept these changes. Undo them, and keep the checks green.\n\n${concerns}`,
-    priority: Number.MIN_SAFE_INTEGER,
-  });
-  const question = `Accept what "${task.spec.title}" did to the tests? ${quoted(flags)}`;
-  return [
-    {
-      type: 'add',
-      task: { kind: 'flag', spec, step: steps.taskWorker, memory: { flagged: [diff, ...(task.memory.flagged ?? [])] } },
-    },
-    {
-      type: 'ask',
-      taskId: id,
-      judgment: { kind: 'flag', question, context: unquoted(flags), options: ['Accept', 'Restore them'], diff },
-    },
-  ];
 }

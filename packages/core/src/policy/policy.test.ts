@@ -87,16 +87,17 @@ describe('what may start', () => {
   const kinds: Record<string, Step> = {
     worker: steps.taskWorker,
     reviewer: steps.reviewer,
-    land: { kind: 'land', finishes: true },
+    land: { kind: 'land' },
+    release: { kind: 'release' },
   };
   const reason = '';
 
   test.each<[string, Intent, boolean | null, string[]]>([
-    ['running', { kind: 'run' }, null, ['worker', 'reviewer', 'land']],
+    ['running', { kind: 'run' }, null, ['worker', 'reviewer', 'land', 'release']],
     ['a pause', { kind: 'pause', reason }, null, ['reviewer', 'land']],
     ['a stop', { kind: 'stop', now: false, reason }, null, ['reviewer', 'land']],
-    ['the iteration limit', { kind: 'run' }, false, ['reviewer', 'land']],
-    ['a spent budget', { kind: 'run' }, true, ['land']],
+    ['the iteration limit', { kind: 'run' }, false, ['reviewer', 'land', 'release']],
+    ['a spent budget', { kind: 'run' }, true, ['land', 'release']],
     ['a stop now', { kind: 'stop', now: true, reason }, null, []],
     ['a fault', { kind: 'halt', reason }, null, []],
   ])('under %s', (_, intent, budget, allowed) => {

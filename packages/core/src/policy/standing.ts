@@ -23,6 +23,7 @@ export interface Standing {
 
 export function mayStart(step: Step, intent: Intent, limit: ReachedLimit | null): boolean {
   if (intent.kind === 'halt' || mustEnd(step, intent, limit)) return false;
+  if (step.kind === 'release') return intent.kind !== 'pause' && intent.kind !== 'stop';
   if (step.kind !== 'agent') return true;
   return !step.counts || (intent.kind === 'run' && limit === null);
 }

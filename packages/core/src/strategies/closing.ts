@@ -1,17 +1,21 @@
 import { taskSpec } from '@ralphd/contracts';
 import { repairTaskId } from '../flows/build.ts';
 import { describeFailures } from '../flows/feedback.ts';
-import { startRelease } from '../flows/release.ts';
-import { steps } from '../flows/steps.ts';
+import { mendTaskId, startRelease } from '../flows/release.ts';
+import { freeNumber, steps } from '../flows/steps.ts';
 import type { Action, LoopView } from '../strategy.ts';
 import { plural } from '../text.ts';
 import { choreTask } from './first-tasks.ts';
+
+export function noteTaskId(noteId: number): string {
+  return `ralphd-note-${noteId}`;
+}
 
 /** How every loop ends once its own work has run out: no note unread, no task left, the head green. */
 export function close(view: LoopView): Action[] {
   const noteId = view.undeliveredNoteId();
   if (noteId !== null)
-    return [addBuild(`ralphd-note-${noteId}`, 'Act on the steering note', 'Do what the note from the person asks.')];
+    return [addBuild(noteTaskId(noteId), 'Act on the steering note', 'Do what the note from the person asks.')];
 
   const { failed, blocked } = view.leftOver();
   if (failed + blocked > 0) {
@@ -21,13 +25,14 @@ export function close(view: LoopView): Action[] {
   if (view.verification === null || view.verification === 'unverified') return makeGreen(view);
 
   const at = view.head.slice(0, 8);
-  if (view.settings.autoMerge && view.unmerged && !view.has(`merge-${at}`)) {
-    return [{ type: 'add', task: choreTask(`merge-${at}`, 'Merge into your checkout', 'merge') }];
+  const [merge, release] = [`merge-${at}`, `release-${at}`];
+  if (view.settings.autoMerge && view.unmerged && !view.has(merge)) {
+    return [{ type: 'add', task: choreTask(merge, 'Merge into your checkout', 'merge') }];
   }
-  if (view.settings.release.deploy && view.landings > 0 && !view.unmerged && !view.has(`release-${at}`)) {
-    return startRelease(`release-${at}`, view);
+  if (view.settings.release.deploy && view.landings > 0 && !view.unmerged && !view.has(release)) {
+    return startRelease(release, view);
   }
-  if (view.has(`mend-release-${at}`)) {
+  if (view.has(mendTaskId(release))) {
     return [{ type: 'end', state: 'incomplete', reason: 'The release failed, and nothing was changed to mend it.' }];
   }
   const reason = view.verification === 'verified' ? 'The checks are green.' : 'Unchecked: the project has no check.';
@@ -37,9 +42,8 @@ export function close(view: LoopView): Action[] {
 function makeGreen(view: LoopView): Action[] {
   if (view.verification === null) {
     if (view.isSurveying()) return [];
-    const id = `survey-${view.head.slice(0, 8)}`;
-    if (!view.has(id)) return [{ type: 'add', task: choreTask(id, 'Check the branch', 'survey') }];
-    return [{ type: 'end', state: 'incomplete', reason: 'The checks could not be run on the branch.' }];
+    const idOf = (number: number): string => `ralphd-survey-${number}`;
+    return [{ type: 'add', task: choreTask(idOf(freeNumber(view, idOf)), 'Check the branch', 'survey') }];
   }
   const names = view.redChecks.map(({ name }) => name).join(', ');
   if (view.has(repairTaskId)) return [{ type: 'end', state: 'incomplete', reason: `Checks are still red: ${names}.` }];

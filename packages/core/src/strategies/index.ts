@@ -1,10 +1,12 @@
 import type { Settings, StrategyName } from '@ralphd/contracts';
-import { buildFlow, flagFlow } from '../flows/build.ts';
+import { buildFlow } from '../flows/build.ts';
 import { detour } from '../flows/detours.ts';
+import { flagFlow, raiseFlags } from '../flows/flag.ts';
 import { outcomeFlow } from '../flows/outcome.ts';
 import { planFlow } from '../flows/plan.ts';
 import { releaseFlow } from '../flows/release.ts';
-import { roleBudget, sprintFlow } from '../flows/sprint.ts';
+import { sprintFlow } from '../flows/sprint.ts';
+import { roleBudget } from '../flows/sprint-standing.ts';
 import { settle, steps } from '../flows/steps.ts';
 import type { Action, Flow, LoopView, Strategy } from '../strategy.ts';
 import type { TaskKind } from '../work.ts';
@@ -21,13 +23,19 @@ const flows: Record<TaskKind, Flow> = {
   chore: (task) => detour(task, steps.taskWorker) ?? [settle(task, 'done')],
 };
 
-/** Each task follows its own flow. With nothing in hand, a strategy may bring more work; else the loop closes. */
+/**
+ * Each task follows its own flow. With nothing in hand, a strategy may bring more work; else the loop closes.
+ * A paused loop does neither, since its user may yet give it more.
+ */
 function decider(moreWork: (view: LoopView) => Action[] = () => []): Strategy['decide'] {
   return (view) => {
-    if (view.undecided.length > 0) return view.undecided.flatMap((task) => flows[task.kind](task, view));
-    if (!view.isIdle()) return [];
+    if (view.undecided.length > 0)
+      return view.undecided.flatMap((task) => [...flows[task.kind](task, view), ...raiseFlags(task, view)]);
+    if (view.intent === 'pause' || view.intent === 'halt' || !view.isIdle()) return [];
     const more = moreWork(view);
-    return more.length > 0 ? more : close(view);
+    if (more.length === 0) return close(view);
+    // A loop that is stopping must not use up a topic that it will never start on.
+    return view.intent === 'run' ? more : [];
   };
 }
 

@@ -1,5 +1,5 @@
 import { taskSpec } from '@ralphd/contracts';
-import { steps } from '../flows/steps.ts';
+import { freeNumber, steps } from '../flows/steps.ts';
 import type { Action, LoopView } from '../strategy.ts';
 import { firstLine } from '../text.ts';
 import { proposalTask } from './first-tasks.ts';
@@ -12,8 +12,7 @@ export function nextInProgramme(view: LoopView): Action[] {
   const place = view.stage % (sprints + 1);
   // Once the backlog has run dry, nobody has asked for a sprint with no focus.
   const canSprint = sprints > 0 && (!fromBacklog || focus !== undefined || view.nextTopic() !== null);
-  if (canSprint && place < sprints)
-    return [{ type: 'advance', stage: view.stage + 1 }, ...startSprint(view, cycle * sprints + place + 1)];
+  if (canSprint && place < sprints) return [{ type: 'advance', stage: view.stage + 1 }, ...startSprint(view)];
 
   const tasks = view
     .approvedProposals(blitz)
@@ -21,12 +20,14 @@ export function nextInProgramme(view: LoopView): Action[] {
   return canSprint || tasks.length > 0 ? [{ type: 'advance', stage: (cycle + 1) * (sprints + 1) }, ...tasks] : [];
 }
 
-function startSprint(view: LoopView, number: number): Action[] {
+function startSprint(view: LoopView): Action[] {
+  const idOf = (number: number): string => `sprint-${number}`;
+  const number = freeNumber(view, idOf);
   const { codebase, focus, fromBacklog, roles } = view.settings.sprint;
   const topic = fromBacklog ? view.nextTopic() : null;
   const subject = topic?.text ?? focus;
   const spec = taskSpec({
-    id: `sprint-${number}`,
+    id: idOf(number),
     title: subject ? firstLine(subject, 100) : `Sprint ${number}`,
     description: [
       subject ? `Focus: ${subject}` : 'No focus was given: find the improvement that is worth most.',

@@ -1,13 +1,12 @@
-import type { Activity, AgentName, IterationResult, Plan } from '@ralphd/contracts';
+import type { AgentName, IterationResult, Plan } from '@ralphd/contracts';
 import { type AgentStep, firstLine, type Intent, keepingDone, listedTask, shorten } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
-import { mergeWith } from 'es-toolkit';
-import type { NoteRow, OwnChoice, Session, Store } from '../../store/index.ts';
+import type { NoteRow, OwnChoice, Session } from '../../store/index.ts';
 import { type StepContext, shownId } from '../context.ts';
 import type { AgentRun } from './run-agent.ts';
 import type { Ending } from './session-ending.ts';
 import type { TakenWork } from './take-work.ts';
-import { addTokens, noTokens, recordUsage } from './usage.ts';
+import { addTimes, addTokens, noTokens, recordUsage } from './usage.ts';
 
 export interface OpenIteration {
   id: number;
@@ -15,8 +14,6 @@ export interface OpenIteration {
   agent: AgentName;
   startedAt: number;
 }
-
-type Times = Partial<Record<Activity, number>>;
 
 /** From here until it is closed, the lane holds work that recovery must save. */
 export function openIteration(
@@ -32,16 +29,19 @@ export function openIteration(
     const opened = { number: iterations + 1, agent, startedAt: Date.now() };
     const id = store.iterations.add({
       ...opened,
-      ...{
-        loopId,
-        projectId,
-        lane: lane.number,
-        role: step.role,
-        taskId: task.id,
-        taskShown: task.shown,
-        title: task.title,
-      },
-      ...{ startTree: start.tree, head: start.base, tokens: noTokens, checks: [], todos: [], timeByActivity: {} },
+      loopId,
+      projectId,
+      lane: lane.number,
+      role: step.role,
+      taskId: task.id,
+      taskShown: task.shown,
+      title: task.title,
+      startTree: start.tree,
+      head: start.base,
+      tokens: noTokens,
+      checks: [],
+      todos: [],
+      timeByActivity: {},
       result: 'running',
     });
     store.loops.update(loopId, { iterations: opened.number });
@@ -176,20 +176,4 @@ function takeSuggestions({ store, workplace }: StepContext, { iteration, run, ta
     });
   }
   if (taken && taken.newTasks.length > 0) store.tasks.recount(loopId);
-}
-
-function addTimes(a: Times, b: Times): Times {
-  return mergeWith(
-    { ...a },
-    b,
-    (first: number | undefined, second: number | undefined) => (first ?? 0) + (second ?? 0),
-  );
-}
-
-/** The time that ralphd spent judging an iteration's work belongs to that iteration. */
-export function recordCheckTime(store: Store, iterationId: number, milliseconds: number): void {
-  const { loopId, timeByActivity } = store.iterations.get(iterationId);
-  const checking = { checking: Math.round(milliseconds) };
-  store.iterations.update(iterationId, { timeByActivity: addTimes(timeByActivity, checking) });
-  store.loops.update(loopId, { timeByActivity: addTimes(store.loops.get(loopId).timeByActivity, checking) });
 }

@@ -1,5 +1,6 @@
 import { estimateCost, type SessionState } from '@ralphd/agents';
-import type { Tokens } from '@ralphd/contracts';
+import type { Activity, Tokens } from '@ralphd/contracts';
+import { mergeWith } from 'es-toolkit';
 import type { Store } from '../../store/index.ts';
 
 export interface Usage {
@@ -22,6 +23,16 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
     cacheRead: a.cacheRead + b.cacheRead,
     cacheWrite: a.cacheWrite + b.cacheWrite,
   };
+}
+
+type Times = Partial<Record<Activity, number>>;
+
+export function addTimes(a: Times, b: Times): Times {
+  return mergeWith(
+    { ...a },
+    b,
+    (first: number | undefined, second: number | undefined) => (first ?? 0) + (second ?? 0),
+  );
 }
 
 /** Where the agent reports no cost, it is estimated from the price list, and labelled so. */

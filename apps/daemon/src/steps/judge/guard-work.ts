@@ -1,9 +1,14 @@
 import type { Check } from '@ralphd/contracts';
-import { configuredChecks, type GuardFindings, guardChanges, type TreePair } from '@ralphd/core';
+import {
+  configuredChecks,
+  type GuardFindings,
+  guardChanges,
+  ownCheckName,
+  pagesCheckName,
+  type TreePair,
+} from '@ralphd/core';
 import type { SavedWork } from '../../store/index.ts';
 import type { StepContext } from '../context.ts';
-import { pagesCheckName } from './open-pages.ts';
-import { ownCheckName } from './run-checks.ts';
 
 /** Where work weakens what judges it. What a person approved stays approved until it is changed again. */
 export async function guardWork(context: StepContext, work: SavedWork | null): Promise<GuardFindings> {

@@ -1,6 +1,7 @@
 import type { CheckResult } from '@ralphd/contracts';
 import { isRed, type JudgingStep, type Outcome, verificationOf } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
+import { isEqual } from 'es-toolkit';
 import type { Landing, SavedWork } from '../../store/index.ts';
 import type { Car } from '../../workplace/train.ts';
 import type { StepContext } from '../context.ts';
@@ -67,11 +68,12 @@ async function tryOn(
   };
 }
 
-/** One ride on the merge train. Null: what was ahead didn't land, so this work must be tried again without it. */
+/** One ride on the merge train. Null: what was ahead didn't land, or the rules changed, so the work must be tried again. */
 async function ride(context: StepContext, car: Car, work: SavedWork | null, flags: string[]): Promise<Outcome | null> {
   const { store, workplace, task, signal } = context;
   const parent = await car.parent;
   if (!parent) return null;
+  const named = workplace.loop.settings.checks;
   const trial = await tryOn({ ...context, signal: AbortSignal.any([signal, car.derailed]) }, work, parent, car.offer);
   const { checked } = trial;
   if (!checked || checked.results.some(blocks)) {
@@ -95,8 +97,9 @@ async function ride(context: StepContext, car: Car, work: SavedWork | null, flag
     results,
     outcome,
   };
-  // A note typed into the steering file during the checks holds this landing too.
+  // A note typed into the steering file during the checks holds this landing too, and so does a new check.
   await workplace.controls.refresh();
+  if (!isEqual(named, workplace.loop.settings.checks)) return null;
   const landed = await workplace.branch.inTurn(async () => {
     signal.throwIfAborted();
     if (car.derailed.aborted || store.notes.undelivered(workplace.loopId).length > 0) return false;

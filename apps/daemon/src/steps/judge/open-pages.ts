@@ -3,7 +3,7 @@ import { open, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type { Check } from '@ralphd/contracts';
-import { shorten } from '@ralphd/core';
+import { pagesCheckName, shorten } from '@ralphd/core';
 import { findBrowser } from '@ralphd/preflight';
 import { attempt } from 'es-toolkit';
 import { type PageCheckRequest, PageReport } from '../../pages/page-report.ts';
@@ -11,8 +11,6 @@ import { newId } from '../../store/index.ts';
 import type { StepContext } from '../context.ts';
 import { type CommandResult, runCommand } from '../lanes/run-command.ts';
 import { keepScreenshot, largestScreenshot } from '../lanes/screenshots.ts';
-
-export const pagesCheckName = 'pages';
 
 export interface RunnableCheck extends Check {
   run(context: StepContext): Promise<CommandResult>;

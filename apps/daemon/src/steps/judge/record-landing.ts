@@ -1,6 +1,5 @@
-import { firstLine, ratchet, verificationOf } from '@ralphd/core';
+import { firstLine, ownCheckName, ratchet, verificationOf } from '@ralphd/core';
 import type { Landing, Store, TaskRow } from '../../store/index.ts';
-import { ownCheckName } from './run-checks.ts';
 
 /** Makes a landing that git already has into the store's truth. Recovery calls it too. */
 export function recordLanding(store: Store, task: TaskRow, { revision, checks, results, outcome }: Landing): void {

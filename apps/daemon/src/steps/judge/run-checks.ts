@@ -1,15 +1,13 @@
 import { once } from 'node:events';
 import type { Check, CheckResult } from '@ralphd/contracts';
-import { describeResult, isRed, isTolerated, resultOf, shorten } from '@ralphd/core';
+import { describeResult, isRed, isTolerated, ownCheckName, pagesCheckName, resultOf, shorten } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
-import { viewOf } from '../../engine/loop-view.ts';
+import { surveyLane } from '../../engine/dispatch.ts';
 import type { StepContext } from '../context.ts';
 import { prepareLane } from '../lanes/prepare-lane.ts';
 import { runCommand } from '../lanes/run-command.ts';
 import { type Strays, setStraysAside } from '../lanes/stray-files.ts';
 import { pagesCheck, type RunnableCheck } from './open-pages.ts';
-
-export const ownCheckName = "the task's own";
 
 export interface Judged {
   checks: Check[];
@@ -106,7 +104,7 @@ async function judgeBy(
     isTolerated(
       result,
       workplace.loop.checks.find(
-        ({ name, command }) => name === check.name && (command === check.command || name === 'pages'),
+        ({ name, command }) => name === check.name && (command === check.command || name === pagesCheckName),
       ),
     );
 
@@ -126,8 +124,10 @@ async function judgeBy(
   return { ...second, tolerated: tolerates(second) };
 }
 
-async function baselineKnown({ store, workplace, signal }: StepContext): Promise<void> {
-  while (workplace.loop.verification === null && viewOf(store, workplace.loop).isSurveying()) {
-    await once(workplace.services.bus, 'events', { signal });
-  }
+/** Waits for a survey that is running. One that could not start, or has failed, is not waited for. */
+async function baselineKnown({ workplace, signal }: StepContext): Promise<void> {
+  if (workplace.loop.verification !== null) return;
+  if (!signal.aborted)
+    await Promise.race([workplace.lanes.get(surveyLane)?.use(async () => {}), once(signal, 'abort')]);
+  signal.throwIfAborted();
 }
