@@ -1,6 +1,6 @@
 import type { Report } from '@ralphd/contracts';
 import { firstLine } from '@ralphd/core';
-import { groupBy, sumBy } from 'es-toolkit';
+import { sumBy } from 'es-toolkit';
 import type { Services } from '../services.ts';
 import { startOfHour } from '../store/index.ts';
 import { proposalViews } from './proposal.ts';
@@ -9,6 +9,7 @@ import { reportMarkdown } from './report-markdown.ts';
 const hourMs = 3_600_000;
 const mostLandings = 200;
 const mostLoops = 50;
+const mostFailures = 10;
 const mostBuckets = 400;
 
 /** Totals are kept by the hour, so the report begins on the hour. */
@@ -16,26 +17,24 @@ export async function reportOf(services: Services, projectId: string, from: numb
   const { store } = services;
   const project = store.projects.get(projectId);
   const [since, until] = [startOfHour(Math.max(from, 0)), Date.now()];
-  const tallies = store.tallies.since(projectId, since);
-  const total = (measure: string, rows = tallies): number =>
-    sumBy(rows, (row) => (row.measure === measure ? row.amount : 0));
-  const costUsd = tallies.some(({ measure }) => measure === 'cost') ? total('cost') : null;
+  const starts = bucketStarts(since, until);
+  // The first period is what lies before the buckets, and the others are the buckets.
+  const periods = [since, ...starts].map((start, index) =>
+    store.tallies.between(projectId, Math.max(start, since), starts[index] ?? until + 1),
+  );
+  const total = (measure: keyof (typeof periods)[number]): number => sumBy(periods, (period) => period[measure] ?? 0);
+  const costUsd = periods.some(({ cost }) => cost !== null) ? total('cost') : null;
   const judgments = store.judgments.openSince(projectId, since);
   const open = judgments.filter(({ answeredAt }) => answeredAt === null);
-  const failures = Object.entries(
-    groupBy(
-      tallies.filter(({ measure }) => measure === 'failure'),
-      ({ cause }) => cause,
-    ),
-  );
 
-  const starts = bucketStarts(since, until);
-  const byBucket = groupBy(tallies, ({ hour }) => starts.findLast((start) => start <= hour) ?? 0);
   const report: Omit<Report, 'markdown'> = {
     since,
     until,
     landed: store.iterations.landedSince(projectId, since, mostLandings).map((row) => ({
-      ...{ loopId: row.loopId, loopName: row.loopName, iterationId: row.id, commit: row.commit ?? '' },
+      loopId: row.loopId,
+      loopName: row.loopName,
+      iterationId: row.id,
+      commit: row.commit ?? '',
       title: row.taskShown ? `${row.taskId}: ${row.title}` : firstLine(row.summary || row.title, 100),
       verification: row.verification ?? 'unchecked',
       at: row.endedAt ?? row.startedAt,
@@ -49,15 +48,12 @@ export async function reportOf(services: Services, projectId: string, from: numb
     waitingOnPeopleMs: sumBy(judgments, ({ loopId, createdAt, answeredAt }) =>
       Math.max((answeredAt ?? store.loops.get(loopId).endedAt ?? until) - Math.max(createdAt, since), 0),
     ),
-    recurringFailures: failures
-      .map(([cause, rows]) => ({ cause, count: total('failure', rows) }))
-      .sort((a, b) => b.count - a.count)
-      .slice(0, 10),
+    recurringFailures: store.tallies.recurringFailures(projectId, since, mostFailures),
     openProposals: await proposalViews(services, store.proposals.list({ projectId, status: 'pending' })),
     openJudgments: open.length,
-    buckets: starts.map((start) => {
-      const rows = byBucket[start] ?? [];
-      return { start, landed: total('landing', rows), failed: total('failure', rows), costUsd: total('cost', rows) };
+    buckets: starts.map((start, index) => {
+      const period = periods[index + 1];
+      return { start, landed: period?.landing ?? 0, failed: period?.failure ?? 0, costUsd: period?.cost ?? 0 };
     }),
   };
   const loops = store.loops.list({ projectId, limit: mostLoops }).filter(({ endedAt }) => (endedAt ?? until) >= since);

@@ -1,18 +1,18 @@
 import type { TimelineItem } from '@ralphd/contracts';
 import { firstLine } from '@ralphd/core';
-import type { Store } from '../store/index.ts';
+import type { Store, TaskRow } from '../store/index.ts';
 
 const mostIterations = 1000;
 
+function groupOf({ id, shown, title }: Pick<TaskRow, 'id' | 'shown' | 'title'>): string {
+  return shown ? `${id}: ${title}` : title;
+}
+
 export function timelineOf(store: Store, loopId: string): TimelineItem[] {
-  const groupOf = (taskId: string): string => {
-    const task = store.tasks.find(loopId, taskId);
-    return task && !task.shown ? task.title : `${taskId}${task ? `: ${task.title}` : ''}`;
-  };
   const roles = store.iterations.list({ loopId, limit: mostIterations }).map(
-    ({ id, taskId, role, summary, verdict, result, startedAt, endedAt }): TimelineItem => ({
+    ({ id, taskId, taskShown, title, role, summary, verdict, result, startedAt, endedAt }): TimelineItem => ({
       kind: role === 'director' ? 'decision' : 'role',
-      group: groupOf(taskId),
+      group: groupOf({ id: taskId, shown: taskShown, title }),
       label: role,
       text: firstLine(
         verdict ? `${verdict.approved ? 'Approved' : 'Rejected'}: ${verdict.reason}` : summary || result,
@@ -26,7 +26,7 @@ export function timelineOf(store: Store, loopId: string): TimelineItem[] {
   const judgments = store.judgments.list({ loopId, all: true }).map(
     ({ taskId, kind, question, answer, iterationId, createdAt, answeredAt }): TimelineItem => ({
       kind: 'judgment',
-      group: groupOf(taskId),
+      group: groupOf(store.tasks.find(loopId, taskId) ?? { id: taskId, shown: false, title: taskId }),
       label: kind,
       text: `${firstLine(question, 200)}${answer === null ? '' : ` Answer: ${firstLine(answer, 100)}`}`,
       iterationId,
