@@ -23,16 +23,18 @@ export const startCommands = {
     const tasks = list?.tasks ?? [];
     const openTaskCount = tasks.filter(({ status, optional }) => status === 'open' && !optional).length;
     return {
-      ...{
-        project: site.project,
-        strategy,
-        taskFile: list?.path ?? null,
-        promptFile,
-        agent,
-        sandbox: settings.sandbox,
-      },
-      ...{ tasks: fileTaskViews(tasks).slice(0, 200), taskCount: tasks.length, openTaskCount },
-      ...{ checks: commands.checks, setup: commands.setup?.command ?? null, dev: commands.dev },
+      project: site.project,
+      strategy,
+      taskFile: list?.path ?? null,
+      promptFile,
+      agent,
+      sandbox: settings.sandbox,
+      tasks: fileTaskViews(tasks).slice(0, 200),
+      taskCount: tasks.length,
+      openTaskCount,
+      checks: commands.checks,
+      setup: commands.setup?.command ?? null,
+      dev: commands.dev,
       limits: limitsFor({ strategy: strategy ?? 'prompt', settings, allowance: openTaskCount }),
     };
   },

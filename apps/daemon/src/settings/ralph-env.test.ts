@@ -23,7 +23,11 @@ test.each([
   ],
 ])('every key counts %s', (_, text) => {
   expect(ralphEnvLayer(text)).toEqual({
-    ...{ agent: 'gemini', tier: 'high', thinking: true, memoryMax: '4G', keepLogs: 7 },
+    agent: 'gemini',
+    tier: 'high',
+    thinking: true,
+    memoryMax: '4G',
+    keepLogs: 7,
     fallback: ['devin', 'codex', 'claude'],
     agents: {
       codex: { command: '/opt/codex' },

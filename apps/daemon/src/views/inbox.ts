@@ -1,14 +1,14 @@
 import type { Hold, Judgment, RefusedHost } from '@ralphd/contracts';
+import { pick } from 'es-toolkit';
 import { shownId } from '../steps/context.ts';
 import type { JudgmentRow, Store } from '../store/index.ts';
 
 export function judgmentView(store: Store, row: JudgmentRow): Judgment {
-  const { id, loopId, iterationId, kind, question, context, options, recommendation, answer, createdAt, answeredAt } =
-    row;
-  const task = store.tasks.find(loopId, row.taskId);
+  const task = store.tasks.find(row.loopId, row.taskId);
   return {
-    ...{ id, loopId, iterationId, kind, question, context, options, recommendation, answer, createdAt, answeredAt },
-    loopName: store.loops.get(loopId).name,
+    ...pick(row, ['id', 'loopId', 'iterationId', 'kind', 'createdAt']),
+    ...pick(row, ['question', 'context', 'options', 'recommendation', 'answer', 'answeredAt']),
+    loopName: store.loops.get(row.loopId).name,
     projectName: store.projects.get(row.projectId).name,
     taskId: task ? shownId(task) : null,
     hasDiff: row.diff !== null,
@@ -26,14 +26,12 @@ export function holdViews(store: Store): Hold[] {
 }
 
 export function refusedHostViews(store: Store): RefusedHost[] {
-  return store.refusedHosts
-    .open()
-    .map(({ id, projectId, loopId, host, createdAt }) => ({
-      id,
-      projectId,
-      loopId,
-      host,
-      createdAt,
-      projectName: store.projects.get(projectId).name,
-    }));
+  return store.refusedHosts.open().map(({ id, projectId, loopId, host, createdAt }) => ({
+    id,
+    projectId,
+    loopId,
+    host,
+    createdAt,
+    projectName: store.projects.get(projectId).name,
+  }));
 }

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Diff, Iteration, IterationDetail, Screenshot } from '@ralphd/contracts';
 import type { TreePair } from '@ralphd/core';
+import { pick } from 'es-toolkit';
 import type { Services } from '../services.ts';
 import type { NamedIteration, ScreenshotRow } from '../store/index.ts';
 import { readableLogPath } from '../transcripts/archivist.ts';
@@ -10,11 +11,21 @@ import { readEnd } from '../transcripts/log-file.ts';
 const largestDiff = 2 << 20;
 
 export function iterationView(row: NamedIteration): Iteration {
-  const { id, loopId, loopName, number, lane, role, title, agent, model, result, summary, commit, verification } = row;
-  const { costUsd, costEstimated, tokens, startedAt, endedAt } = row;
   return {
-    ...{ id, loopId, loopName, number, lane, role, title, agent, model, result, summary, commit, verification },
-    ...{ costUsd, costEstimated, tokens, startedAt, endedAt },
+    ...pick(row, [
+      'id',
+      'loopId',
+      'loopName',
+      'number',
+      'lane',
+      'role',
+      'title',
+      'agent',
+      'model',
+      'result',
+      'summary',
+    ]),
+    ...pick(row, ['commit', 'verification', 'costUsd', 'costEstimated', 'tokens', 'startedAt', 'endedAt']),
     taskId: row.taskShown ? row.taskId : null,
   };
 }
@@ -23,10 +34,9 @@ export async function iterationDetail({ store, folders }: Services, id: number):
   const row = store.iterations.get(id);
   const files = folders.iteration(row);
   const logFile = readableLogPath(folders, row);
-  const { checks, todos, timeByActivity, verdict } = row;
   return {
     ...iterationView({ ...row, loopName: store.loops.get(row.loopId).name }),
-    ...{ checks, todos, timeByActivity, verdict },
+    ...pick(row, ['checks', 'todos', 'timeByActivity', 'verdict']),
     prompt: existsSync(files.prompt) ? await readFile(files.prompt, 'utf8') : '',
     stderr: await readEnd(files.stderr, 32 << 10),
     screenshots: store.screenshots.ofIteration(id).map(screenshotView),
@@ -34,17 +44,8 @@ export async function iterationDetail({ store, folders }: Services, id: number):
   };
 }
 
-export function screenshotView({
-  id,
-  iterationId,
-  taskId,
-  title,
-  label,
-  source,
-  beforeId,
-  createdAt,
-}: ScreenshotRow): Screenshot {
-  return { id, iterationId, taskId, title, label, source, beforeId, createdAt };
+export function screenshotView(row: ScreenshotRow): Screenshot {
+  return pick(row, ['id', 'iterationId', 'taskId', 'title', 'label', 'source', 'beforeId', 'createdAt']);
 }
 
 export async function diffView({ sites }: Services, projectId: string, trees: TreePair | null): Promise<Diff> {
