@@ -52,6 +52,11 @@ export async function createServer({
 
   await server.register(fastifyWebsocket, {
     options: { maxPayload: 4096, handleProtocols: (offered) => offered.has(socketProtocol) && socketProtocol },
+    // A client that has stopped reading would never answer a polite close.
+    preClose(done) {
+      for (const client of server.websocketServer.clients) client.terminate();
+      server.websocketServer.close(() => done());
+    },
   });
   server.addHook('onRequest', async (_, reply) => {
     reply.headers({
