@@ -155,7 +155,7 @@ describe('loops', () => {
     const script = `echo x > x.txt; printf 'Wiped\\033[2J\\n'; ${done}`;
     const run = await ralphd('run', 'Write x', '-n', '4', '--check', 'true', ...agent(script));
     expect(run.exitCode).toBe(0);
-    expect(run.stdout).toMatch(/Limits +4 iterations[\s\S]*Landed\n +✓ verified[\s\S]*ralphd loop merge/);
+    expect(run.stdout).toMatch(/Limits +4 iterations[\s\S]*Landed\n +✓ verified +\w+ +Wiped[\s\S]*ralphd loop merge/);
     const logs = await ralphd('logs');
     expect(logs.stdout).toContain('Wiped');
     expect(run.stdout + logs.stdout).not.toContain('\x1b');
@@ -230,7 +230,10 @@ describe('loops', () => {
     expect([run.exitCode, JSON.parse(run.stdout).state]).toEqual([3, 'waiting']);
     const [{ id, question }] = await json('judgment', 'list');
     expect(question).toBe('Which colour?');
+    const attached = ralphd('loop', 'attach', '--json');
+    expect(String(await once(attached.stderr, 'data'))).toContain('Which colour?');
     await ralphd('judgment', 'answer', String(id), 'Blue');
+    expect(JSON.parse((await attached).stdout).state).toBe('complete');
     expect((await ralphd('judgment', 'answer', String(id), 'Red')).exitCode).toBe(64);
     expect((await ralphd('logs', '--follow')).stdout).toContain('COMPLETE');
     expect(await json('loop', 'attach')).toMatchObject({ state: 'complete', exitCode: 0 });

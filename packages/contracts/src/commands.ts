@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { AgentName } from './agent.ts';
 import { Check } from './check.ts';
+import { maxTextLength } from './input-limits.ts';
 import type { SettingsLayer } from './settings.ts';
 import { Limits, Project, StrategyName, Task } from './views.ts';
 
-export const maxTextLength = 2_000_000;
 export const Text = z.string().trim().min(1).max(maxTextLength);
 
 /** Checked against `Settings` once all layers are known, so that an error can suggest the nearest name. */

@@ -5,6 +5,7 @@ export * from './check.ts';
 export * from './commands.ts';
 export * from './endpoints.ts';
 export * from './inbox.ts';
+export * from './input-limits.ts';
 export * from './links.ts';
 export * from './loop-states.ts';
 export * from './report.ts';

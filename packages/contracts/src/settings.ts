@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { AgentChoice, AgentName, Tier } from './agent.ts';
+import { durationHint, durationPattern } from './input-limits.ts';
 
-const durationHint = 'must be a length of time with a unit, such as 90s, 20m, 8h or 30d';
-export const Duration = z
-  .string({ error: durationHint })
-  .regex(/^(?!0*\.?0*[a-z])\d+(\.\d+)?(ms|s|m|h|d|w)$/, durationHint);
+export const Duration = z.string({ error: durationHint }).regex(durationPattern, durationHint);
 
 const count = z.int().positive();
 const text = z.string().min(1);

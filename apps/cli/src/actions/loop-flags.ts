@@ -1,4 +1,4 @@
-import { type LoopDetail, UserError } from '@ralphd/contracts';
+import { hasEnded, type LoopDetail, UserError } from '@ralphd/contracts';
 import type { Daemon } from '../daemon/daemon.ts';
 import { report } from '../terminal/output.ts';
 import { limitsInWords } from '../terminal/wording.ts';
@@ -14,7 +14,9 @@ export async function resumeLoop(daemon: Daemon, input: LoopInput & SettingsFlag
   const flags = settingsOf(input);
   const { client, loopId } = await inLoop(daemon, input);
   const resumed = await client.resumeLoop({ loopId, flags, env: daemon.env });
-  report(input, resumed, (loop) => [...withLimits(loop), `Follow it with \`ralphd loop attach ${loopId}\`.`]);
+  report(input, resumed, (loop) =>
+    hasEnded(loop.state) ? stateLine(loop) : [...withLimits(loop), `Follow it with \`ralphd loop attach ${loopId}\`.`],
+  );
 }
 
 export async function changeLoop(daemon: Daemon, input: LoopInput & SettingsFlags): Promise<void> {

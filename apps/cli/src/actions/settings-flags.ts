@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { Duration, type SettingsLayer, UserError } from '@ralphd/contracts';
+import { durationHint, durationPattern, type SettingsLayer, UserError } from '@ralphd/contracts';
 
 type SprintLayer = NonNullable<SettingsLayer['sprint']>;
 
@@ -74,9 +74,8 @@ export function settingsOf(flags: SettingsFlags): SettingsLayer {
 }
 
 export function durationOf(flag: string, value: string | undefined): string | undefined {
-  const { error } = Duration.optional().safeParse(value);
-  if (error) throw new UserError(`${flag} can't be "${value}".`, `It ${error.issues[0]?.message}.`);
-  return value;
+  if (value === undefined || durationPattern.test(value)) return value;
+  throw new UserError(`${flag} can't be "${value}".`, `It ${durationHint}.`);
 }
 
 export function existingPath(flag: string, path: string): string {

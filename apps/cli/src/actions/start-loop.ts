@@ -19,17 +19,20 @@ export async function run(daemon: Daemon, input: StartInput & { outcome?: string
   if (outcome !== undefined) checkOutcome(outcome, input);
   const strategy = tasks ? 'tasks' : outcome || promptFile ? 'prompt' : undefined;
   const request: LoopRequest = { ...requestOf(daemon, input), strategy, outcome };
-  if (!strategy && (await (await daemon.connect()).previewLoop(request)).strategy === null) {
-    const question = 'What outcome do you want?';
-    if (!canAsk(input)) {
-      throw new UserError(
-        `${question} There is no task list or prompt file here.`,
-        'Say it with `ralphd run "OUTCOME"`.',
-      );
-    }
-    request.outcome = await (await import('../terminal/questions.ts')).askText(question);
+  try {
+    return await startAndFollow(daemon, input, request);
+  } catch (error) {
+    // A preview reads all that a start does, so it is asked for only after a refusal.
+    const wasRefused = !strategy && error instanceof UserError && error.kind === 'invalid';
+    if (!wasRefused || (await (await daemon.connect()).previewLoop(request)).strategy !== null) throw error;
   }
-  return startAndFollow(daemon, input, request);
+  return startAndFollow(daemon, input, { ...request, outcome: await askOutcome(input) });
+}
+
+async function askOutcome(input: StartInput): Promise<string> {
+  const question = 'What outcome do you want?';
+  if (canAsk(input)) return (await import('../terminal/questions.ts')).askText(question);
+  throw new UserError(`${question} There is no task list or prompt file here.`, 'Say it with `ralphd run "OUTCOME"`.');
 }
 
 function checkOutcome(outcome: string, { tasks, promptFile }: StartInput): void {

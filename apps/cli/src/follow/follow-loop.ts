@@ -78,7 +78,10 @@ export async function followLoop(
       view.print(printable(events).flatMap(eventLines));
       for (const judgment of judgments.filter(({ id }) => !shown.has(id))) {
         shown.add(judgment.id);
-        view.print(await introduce(client, printable(judgment)));
+        const lines = await introduce(client, printable(judgment));
+        // Otherwise a wait for the answer would look like a hang.
+        if (flags.json && flags.wait !== false) print(lines, process.stderr);
+        else view.print(lines);
       }
       view.update?.(printable(loop), printable(judgments));
       if (hasEnded(loop.state) || (flags.wait === false && loop.exitCode !== null)) return sighting;

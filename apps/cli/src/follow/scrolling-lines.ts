@@ -20,7 +20,9 @@ export async function introduce(client: Client, judgment: Judgment): Promise<str
   const hints = [
     kind === 'plan' && `Read all of it: ralphd plan show ${loopId}`,
     hasDiff && `See the work: ralphd judgment show ${id}`,
-    `Answer in the dashboard, or with: ralphd judgment answer ${id} "TEXT"`,
+    kind === 'plan'
+      ? `Answer in the dashboard, or with: ralphd plan approve ${loopId}, or ralphd plan revise "CHANGES" ${loopId}`
+      : `Answer in the dashboard, or with: ralphd judgment answer ${id} "TEXT"`,
   ];
   return [
     '',

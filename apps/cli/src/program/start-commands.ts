@@ -75,7 +75,7 @@ export const startCommands: CommandSpec[] = [
   {
     name: 'demo',
     summary: 'Watch a loop on a sample project',
-    details: 'The agent is scripted, so it needs no account and no sandbox.',
+    details: 'The agent is scripted, so it needs no account and no sandbox. It waits for your answer to one question.',
     examples: ['ralphd demo'],
     options: viewFlags,
     load: async () => (await import('../actions/start-loop.ts')).demo,

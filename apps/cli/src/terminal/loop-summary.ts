@@ -12,6 +12,8 @@ const meaningOf: Record<Verification, string> = {
   unchecked: 'no check has run on it',
 };
 
+const kindOf: Record<LoopDetail['strategy'], string> = { prompt: 'prompt loop', tasks: 'task loop', sprint: 'sprint' };
+
 export function loopHeader(loop: LoopDetail, dashboardUrl: string): string[] {
   const rows = facts({
     Goal: loop.goal.length > 200 ? `${loop.goal.slice(0, 200)}…` : loop.goal,
@@ -22,7 +24,7 @@ export function loopHeader(loop: LoopDetail, dashboardUrl: string): string[] {
     Limits: limitsInWords(loop.limits),
     Dashboard: dashboardUrl + links.loop(loop.id),
   });
-  return [`${colors.bold(loop.name)}  ${loop.strategy} loop ${loop.id}`, ...indent(rows.join('\n'))];
+  return [`${colors.bold(loop.name)}  ${kindOf[loop.strategy]} ${loop.id}`, ...indent(rows.join('\n'))];
 }
 
 /** What landed, what didn't and why, and what to type next. `iterations` are the newest. */
@@ -51,13 +53,12 @@ export function loopSummary(loop: LoopDetail, iterations: Iteration[]): string[]
 function landed(loop: LoopDetail, iterations: Iteration[]): string[] {
   if (loop.landings === 0) return ['Nothing.'];
   const shown = iterations.filter(({ result }) => result === 'landed').slice(0, Math.min(landingsShown, loop.landings));
-  const rows = shown
-    .toReversed()
-    .map(({ verification, commit, taskId, title }) => [
-      badge(verification ?? 'unchecked'),
-      colors.dim(commit?.slice(0, 7) ?? ''),
-      taskId ? `${taskId} ${title}` : title,
-    ]);
+  const rows = shown.toReversed().map(({ verification, commit, taskId, title, summary }) => [
+    badge(verification ?? 'unchecked'),
+    colors.dim(commit?.slice(0, 7) ?? ''),
+    // A prompt loop's iterations all have one title.
+    taskId ? `${taskId} ${title}` : summary.split('\n', 1)[0]?.slice(0, 100) || title,
+  ]);
   const earlier = loop.landings - shown.length;
   const verdict = loop.verification && `${loop.branch} is ${loop.verification}: ${meaningOf[loop.verification]}.`;
   return [

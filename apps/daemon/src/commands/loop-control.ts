@@ -40,6 +40,9 @@ export const loopCommands = {
       if (state === 'incomplete') for (const task of store.tasks.withStatus(id, 'failed')) reopenTask(store, task);
       tryHoldsAgain(store, loop, env !== undefined);
     });
+    // A stop.md that is still there stops it again, which the answer must say.
+    await daemon.workplaces.visit(id, ({ controls }) => controls.refresh());
+    daemon.engine.apply(id);
     return loopDetail(daemon, id);
   },
 
