@@ -126,7 +126,7 @@ function resetTasks(
       reopenTask(store, task, {
         commit: null,
         verification: null,
-        memory: {},
+        memory: { flagged: task.memory.flagged },
         session: null,
         work: task.id === target?.taskId ? work : null,
       });
