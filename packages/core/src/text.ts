@@ -9,6 +9,11 @@ export function firstLine(text: string, length: number): string {
   return shorten(line.replace(/^#+\s*/, '').trim(), length);
 }
 
+/** For somebody else's words, where more is to follow them. */
+export function asSentence(text: string): string {
+  return text.replace(/[^.!?…]$/, '$&.');
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? '' : 's'}`;
 }

@@ -1,4 +1,4 @@
-import { backOffMs, firstLine, nextProbeAt } from '@ralphd/core';
+import { asSentence, backOffMs, firstLine, nextProbeAt } from '@ralphd/core';
 import type { LoopRow, Store } from '../store/index.ts';
 import { loopAccount } from './dispatch.ts';
 import type { Setback, Start } from './start.ts';
@@ -61,7 +61,7 @@ function meetRefusal(moment: Moment, { agent, account, failure, fix }: Of<'refus
   store.events.add(loop.id, {
     topic: 'hold',
     level: hold?.kind === kind ? 'quiet' : 'attention',
-    text: `${agent} is on hold: ${message.replace(/[^.!?]$/, '$&.')} ${next}`,
+    text: `${agent} is on hold: ${asSentence(message)} ${next}`,
   });
 }
 

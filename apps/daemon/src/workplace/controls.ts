@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import { describeError, type Settings, UserError } from '@ralphd/contracts';
-import { strategies } from '@ralphd/core';
+import { asSentence, strategies } from '@ralphd/core';
 import { findTaskList, readTaskList, type TaskList, type TextFile } from '@ralphd/task-lists';
 import { isEqual } from 'es-toolkit';
 import pLimit from 'p-limit';
@@ -182,7 +182,7 @@ export class Controls {
     const { store, site } = this.around;
     const [path] = findStopFiles(site.project.path);
     if (path === undefined || this.loop.intent.kind !== 'run') return;
-    const reason = `${describeStop('Your', path, this.files.text(path) ?? '')} Delete that file to go on.`;
+    const reason = `${asSentence(describeStop('Your', path, this.files.text(path) ?? ''))} Delete that file to go on.`;
     store.loops.update(this.loopId, { intent: { kind: 'stop', now: false, reason } });
     this.version += 1;
   }

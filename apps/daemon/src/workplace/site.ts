@@ -91,9 +91,12 @@ export class Sites {
       throw new UserError(`"${path}" is not an absolute path.`, "Give the whole path of the project's folder.");
     const known = this.store.projects.find(path);
     if (known && this.open.has(known.id)) return this.of(known.id);
-    const { root, prefix } = (await openRepository(path)).checkout;
+    const repository = await openRepository(path);
+    const { root, prefix } = repository.checkout;
     const folder = projectFolder(root, resolve(root, prefix));
     const project = this.store.projects.find(folder) ?? this.add(folder);
+    if (folder === resolve(root, prefix) && !this.open.has(project.id))
+      this.open.set(project.id, new Site(project, repository, this.home));
     return this.of(project.id);
   }
 

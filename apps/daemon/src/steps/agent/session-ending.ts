@@ -41,7 +41,8 @@ export function endingOf(run: AgentRun, { settings, agent, wasResumed, laneLost 
       true,
     );
   if (endedBy === 'timeout') return cutShort('timed-out', `The session ran past its limit of ${settings.timeout}.`);
-  if (endedBy === 'idle')
+  // A login prompt with no newline is read only once the agent has been ended.
+  if (endedBy === 'idle' && !run.state.doomed)
     return cutShort('timed-out', `The session was silent for too long (the limit is ${settings.idleTimeout}).`);
   if (run.exit.outOfMemory) return cutShort('crashed', `The session ran past its memory cap of ${settings.memoryMax}.`);
   if (failure === null) return { kind: 'normal' };
