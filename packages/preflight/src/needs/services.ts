@@ -78,7 +78,7 @@ export const services: Service[] = [
       whoami: ['me'],
       login: 'auth',
       token: 'NEON_API_KEY',
-      loginFiles: (env) => [join(configFolder(env), 'neonctl/credentials.json')],
+      loginFiles: (env) => ['neon', 'neonctl'].map((folder) => join(configFolder(env), folder, 'credentials.json')),
       refreshes: true,
       power: 'create, read and delete every database and branch of this Neon account',
     },
