@@ -69,7 +69,7 @@ export function loopAccount(loopId: string): string {
   return `loop ${loopId}`;
 }
 
-export function accountOf(agent: AgentName, { settings }: Pick<LoopRow, 'settings'>): string {
+function accountOf(agent: AgentName, { settings }: Pick<LoopRow, 'settings'>): string {
   return agent === 'command' ? `command ${settings.agentCommand}` : agent;
 }
 
