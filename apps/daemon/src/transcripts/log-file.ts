@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { type FileHandle, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
@@ -56,10 +57,13 @@ async function openIfPresent(path: string): Promise<FileHandle | null> {
 function plainLog(file: FileHandle): LogFile {
   let buffer = Buffer.alloc(0);
   return {
-    size: async () => (await file.stat()).size,
+    size: async () => fstatSync(file.fd).size,
     async read(position, length) {
-      if (buffer.length < length) buffer = Buffer.allocUnsafe(length);
-      const { bytesRead } = await file.read(buffer, 0, length, position);
+      // Most logs are far shorter than what is asked for.
+      const there = Math.max(Math.min(length, fstatSync(file.fd).size - position), 0);
+      if (there === 0) return buffer.subarray(0, 0);
+      if (buffer.length < there) buffer = Buffer.allocUnsafe(there);
+      const { bytesRead } = await file.read(buffer, 0, there, position);
       return buffer.subarray(0, bytesRead);
     },
     close: () => file.close(),
