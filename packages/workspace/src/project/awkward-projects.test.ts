@@ -214,3 +214,7 @@ describe('opening says what is wrong and how to mend it for', () => {
     await expect(openRepository(path)).rejects.toThrow('git 2.9.5 is too old');
   });
 });
+
+it('never suggests making a repository of a folder that holds the home folder', async () => {
+  await expect(openRepository('/')).rejects.toMatchObject({ fix: "Run ralphd in your project's folder." });
+});

@@ -93,7 +93,7 @@ const probes: Record<string, Probe> = {
     if (records.length === 0) return null;
     const paths = namePaths(records.map((record) => record.slice(3)));
     return warn(
-      `The loop starts from HEAD. Apart from its prompt and task files, it won't see your changes to ${paths}.`,
+      `The loop starts from HEAD. Of your changes to ${paths}, it sees only those to its settings, prompt and task files.`,
       'Commit what the loop should build on.',
     );
   },

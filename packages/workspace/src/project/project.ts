@@ -1,4 +1,6 @@
 import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
+import { relative } from 'node:path';
 import { UserError } from '@ralphd/contracts';
 import { nullIfAbsent } from '../disk.ts';
 import { Git } from '../git/git.ts';
@@ -59,8 +61,10 @@ function explainNoCheckout(folder: string, bare: boolean, stderr: string): UserE
     return new UserError(`${folder} is a bare repository, with no files.`, `Use a clone of it: git clone ${quoted}`);
   }
   if (stderr.includes('not a git repository (or any')) {
-    const fix = `Run: cd ${quoted} && git init && ${firstCommitCommand}`;
-    return new UserError(`${folder} is not a git repository.`, fix);
+    // Pasted in the home folder, that command would commit the user's keys.
+    const holdsHome = !relative(folder, homedir()).startsWith('..');
+    const create = holdsHome ? '' : ` If this is it, run: cd ${quoted} && git init && ${firstCommitCommand}`;
+    return new UserError(`${folder} is not a git repository.`, `Run ralphd in your project's folder.${create}`);
   }
   const trustCommand = /git config --global --add safe\.directory .*/.exec(stderr)?.[0];
   if (trustCommand) return new UserError(`${folder} belongs to another user.`, `If you trust it, run: ${trustCommand}`);
