@@ -7,7 +7,8 @@ import type { IterationFiles } from '../../folders.ts';
 import { readLines } from '../../transcripts/lines.ts';
 import { withLog } from '../../transcripts/log-file.ts';
 
-const readSize = 512 << 10;
+/** V8 frees a string under 128 KB cheaply, which keeps memory flat in a flood. */
+const readSize = 120 << 10;
 const pulseMs = 250;
 /** How long an agent that has finished gets to exit by itself. */
 const lingerMs = 3000;
