@@ -44,8 +44,8 @@ test('the real claude, started from the form, asks in the browser, finishes and 
 
     await expect(dashboard.panel('Details')).toContainText('native');
     await expect(dashboard.panel('Checks')).toContainText('Passed');
-    await expect(dashboard.panel('Transcript').getByRole('strong').first()).toHaveText('greeting');
-    await expect(page.locator('.hljs-built_in').first()).toHaveText('echo');
+    await expect(dashboard.panel('Transcript').getByRole('strong')).toHaveText('greeting');
+    await expect(page.locator('.hljs-built_in')).toHaveText('echo');
     await dashboard.press(/^Bash echo Howdy/);
     await expect(dashboard.panel('Tool output')).toHaveText('Howdy');
     await dashboard.press(/^Todo list/);

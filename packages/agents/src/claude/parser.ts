@@ -155,6 +155,8 @@ export class ClaudeParser extends EventParser<ClaudeEvent> {
   private result(event: ResultEvent): TranscriptEntry[] {
     const { state, apiError } = this;
     this.meter.addResult(event);
+    // A reader that started in the middle of the log has had these words from the page before.
+    const joinedLate = state.sessionId === null && event.session_id !== undefined;
     state.sessionId ??= clip(event.session_id) || null;
     state.denials = (event.permission_denials ?? []).map(({ tool_name: name, tool_input: input }) =>
       clip(input?.command ?? `${name} ${input?.file_path ?? ''}`.trim()),
@@ -168,7 +170,7 @@ export class ClaudeParser extends EventParser<ClaudeEvent> {
     const text = clip(event.result, wordsLimit);
     const repeats = state.finalText !== '' && (text.endsWith(state.finalText) || state.finalText.includes(text));
     if (text) state.finalText = text;
-    return text && !repeats ? [{ type: 'text', text }] : [];
+    return text && !repeats && !joinedLate ? [{ type: 'text', text }] : [];
   }
 }
 

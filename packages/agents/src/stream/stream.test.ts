@@ -99,6 +99,12 @@ describe('Claude', () => {
     });
   });
 
+  test('shows its last message once, though the result is on a page of its own', () => {
+    const pages = recording('claude-tools').trim().split('\n');
+    const entries = pages.flatMap((page) => parse('claude', page).entries);
+    expect(entries.filter(({ type, text }) => type === 'text' && text.startsWith('Wrote hello.txt'))).toHaveLength(1);
+  });
+
   test('counts each message once when it is killed before its result', () => {
     const beforeResult = recording('claude-tools').trim().replace(/\n.*$/, '');
     expect(parse('claude', beforeResult).state.tokens).toEqual({
