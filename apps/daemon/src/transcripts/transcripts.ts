@@ -9,7 +9,7 @@ import { eachLine, readLines, startOfLine } from './lines.ts';
 import { type LogFile, openLog, withLog } from './log-file.ts';
 
 const pageSize = 128 << 10;
-const streamSize = 256 << 10;
+const streamSize = 120 << 10;
 const mostMatches = 200;
 
 /** Reads what agents wrote. A replay and a live view are the same thing: reading on from a cursor, a byte offset. */

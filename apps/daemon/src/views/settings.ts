@@ -6,10 +6,7 @@ import { type LoadedSettings, loadSettings, settingsFile } from '../settings/loa
 import type { Site } from '../workplace/site.ts';
 
 /** Each setting by its dotted name, with what the schema says of it. */
-export function settingDescriptions(
-  schema: z.ZodObject = Settings,
-  prefix = '',
-): { key: string; description: string }[] {
+function settingDescriptions(schema: z.ZodObject = Settings, prefix = ''): { key: string; description: string }[] {
   return Object.entries<z.ZodType>(schema.shape).flatMap(([name, field]) => {
     const group = field instanceof z.ZodPrefault ? field.unwrap() : null;
     return group instanceof z.ZodObject
