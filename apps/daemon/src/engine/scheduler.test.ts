@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { noTokens } from '@ralphd/agents';
 import { type FailureKind, hasEnded, Settings, taskSpec } from '@ralphd/contracts';
 import {
   type AgentReport,
@@ -12,7 +13,6 @@ import {
 } from '@ralphd/core';
 import { type Dice, seededDice } from '@ralphd/testkit';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { noTokens } from '../steps/agent/usage.ts';
 import { type LoopRow, openStore } from '../store/index.ts';
 import { Clock, heartbeatMs } from './clock.ts';
 import { recordResult } from './record-result.ts';

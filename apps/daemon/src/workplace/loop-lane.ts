@@ -48,6 +48,11 @@ export class LoopLane {
     return join(this.box.root, 'set-up');
   }
 
+  /** A tree says nothing of a submodule's files or a copied file. Only a whole check-out undoes edits to those. */
+  private get isWhole(): boolean {
+    return this.workplace.loop.settings.copyFiles.length === 0 && !existsSync(join(this.box.lane, '.gitmodules'));
+  }
+
   use<Result>(work: () => Promise<Result>): Promise<Result> {
     return this.inTurn(async () => {
       this.idleSince = null;
@@ -62,7 +67,7 @@ export class LoopLane {
   /** Makes the files equal `tree`. An agent needs `head` to be its HEAD too; a check doesn't mind. */
   async checkOut(tree: string, head: Revision, reader: 'agent' | 'check'): Promise<void> {
     const isThere = existsSync(this.box.lane);
-    const untouched = isThere && this.known?.head === null;
+    const untouched = isThere && this.known !== null && this.isWhole;
     if (!isThere) await this.forgetSetup();
     else if (this.known?.tree === tree && (reader === 'check' || this.known.head === head.commit)) return;
     this.known = null;
@@ -79,10 +84,7 @@ export class LoopLane {
   /** Null if the lane has gone; it is built afresh at its next use. */
   async snapshot(): Promise<string | null> {
     const tree = await this.files.snapshot();
-    // A snapshot is blind to edits in a submodule or a copied file. Only a check-out undoes them.
-    const isWhole =
-      this.workplace.loop.settings.copyFiles.length === 0 && !existsSync(join(this.box.lane, '.gitmodules'));
-    this.known = tree !== null && isWhole ? { tree, head: null } : null;
+    this.known = tree !== null && this.isWhole ? { tree, head: null } : null;
     if (tree === null) await this.forgetSetup();
     return tree;
   }

@@ -1,3 +1,4 @@
+import { addTokens, noTokens } from '@ralphd/agents';
 import type { AgentName, IterationResult, Plan } from '@ralphd/contracts';
 import { type AgentStep, firstLine, type Intent, keepingDone, listedTask, shorten } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
@@ -6,7 +7,7 @@ import { type StepContext, shownId } from '../context.ts';
 import type { AgentRun } from './run-agent.ts';
 import type { Ending } from './session-ending.ts';
 import type { TakenWork } from './take-work.ts';
-import { addTimes, addTokens, noTokens, recordUsage } from './usage.ts';
+import { addTimes, recordUsage } from './usage.ts';
 
 export interface OpenIteration {
   id: number;

@@ -10,19 +10,8 @@ export interface Usage {
   costEstimated: boolean;
 }
 
-export const noTokens: Tokens = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-
 export function countTokens({ input, output, cacheRead, cacheWrite }: Tokens): number {
   return input + output + cacheRead + cacheWrite;
-}
-
-export function addTokens(a: Tokens, b: Tokens): Tokens {
-  return {
-    input: a.input + b.input,
-    output: a.output + b.output,
-    cacheRead: a.cacheRead + b.cacheRead,
-    cacheWrite: a.cacheWrite + b.cacheWrite,
-  };
 }
 
 type Times = Partial<Record<Activity, number>>;

@@ -1,16 +1,14 @@
 import type { CheckResult } from '@ralphd/contracts';
-import { isRed, type JudgingStep, type Outcome, verificationOf } from '@ralphd/core';
+import type { JudgingStep, Outcome } from '@ralphd/core';
 import type { Revision } from '@ralphd/workspace';
-import { isEqual } from 'es-toolkit';
-import type { Landing, SavedWork } from '../../store/index.ts';
+import type { SavedWork } from '../../store/index.ts';
 import type { Car } from '../../workplace/train.ts';
 import type { StepContext } from '../context.ts';
 import { keepReworked, mergeOnto } from '../lanes/saved-work.ts';
-import { autoMerge } from '../merge.ts';
 import { buildCandidate } from './candidate.ts';
 import { formatWork } from './format-work.ts';
 import { guardWork } from './guard-work.ts';
-import { recordLanding } from './record-landing.ts';
+import { land } from './land.ts';
 import { blocks, type Judged, runChecks } from './run-checks.ts';
 
 /** Judges a task's work on the exact tree that would land; a `land` step then lands it. */
@@ -70,7 +68,7 @@ async function tryOn(
 
 /** One ride on the merge train. Null: what was ahead didn't land, or the rules changed, so the work must be tried again. */
 async function ride(context: StepContext, car: Car, work: SavedWork | null, flags: string[]): Promise<Outcome | null> {
-  const { store, workplace, task, signal } = context;
+  const { workplace, signal } = context;
   const parent = await car.parent;
   if (!parent) return null;
   const named = workplace.loop.settings.checks;
@@ -80,38 +78,15 @@ async function ride(context: StepContext, car: Car, work: SavedWork | null, flag
     car.leave();
     return (await car.parentLanded) ? failureOf(context, trial) : null;
   }
-  if (!(await car.parentLanded)) return null;
-
-  const { candidate, checks, results } = checked;
-  const diff = { from: parent.tree, to: candidate.tree };
-  const outcome: Landing['outcome'] = {
-    kind: 'landed',
-    verification: verificationOf(results),
-    stillRed: results.filter(isRed),
-    flags,
-    diff,
-  };
-  const landing: Landing = {
-    revision: candidate,
-    checks: checks.map(({ name, command, formats }) => ({ name, command, formats })),
-    results,
-    outcome,
-  };
-  // A note typed into the steering file during the checks holds this landing too, and so does a new check.
-  await workplace.controls.refresh();
-  if (!isEqual(named, workplace.loop.settings.checks)) return null;
-  const landed = await workplace.branch.inTurn(async () => {
-    signal.throwIfAborted();
-    if (car.derailed.aborted || store.notes.undelivered(workplace.loopId).length > 0) return false;
-    store.tasks.update(workplace.loopId, task.id, { landing });
-    if (!(await workplace.branch.advance(candidate))) return false;
-    car.leave(candidate);
-    recordLanding(store, task, landing);
-    return true;
-  });
-  if (!landed) return null;
-  if (flags.length === 0) await autoMerge(workplace);
-  return outcome;
+  // What the checks left is cleared away while the work lands. A failure there is met again by the lane's next step.
+  const { candidate, results } = checked;
+  const ranAny = results.some(({ cached }) => !cached);
+  const clearing = ranAny ? context.lane.checkOut(candidate.tree, candidate, 'agent').catch(() => {}) : null;
+  try {
+    return (await car.parentLanded) ? await land(context, car, { ...checked, parent, flags, named }) : null;
+  } finally {
+    await clearing;
+  }
 }
 
 /** A failed trial leaves the work on the parent that it failed on, so that the next agent sees what ralphd saw. */
