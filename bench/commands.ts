@@ -1,6 +1,6 @@
 import { type Ralphd, scriptAgent } from '@ralphd/e2e';
 import { createRepository } from '@ralphd/testkit';
-import { type Benchmark, insist, ms, timed } from './measure.ts';
+import { type Benchmark, flushDisk, insist, ms, timed } from './measure.ts';
 import { withDaemon } from './runners.ts';
 import { prdList, sourceFiles } from './samples.ts';
 
@@ -26,6 +26,7 @@ async function timesOf(ralphd: Ralphd, files: Record<string, string>): Promise<M
     ['loop merge', []],
     ['loop rm --force', []],
   ];
+  await flushDisk();
   const times = new Map<string, number>();
   for (const [name, more, expected = 0] of commands) {
     const run = async (): Promise<void> => {

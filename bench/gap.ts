@@ -1,7 +1,7 @@
 import type { SettingsLayer } from '@ralphd/contracts';
 import type { Ralphd } from '@ralphd/e2e';
 import { createRepository } from '@ralphd/testkit';
-import { type Benchmark, type Figure, insist, median, ms } from './measure.ts';
+import { type Benchmark, type Figure, flushDisk, insist, median, ms, repeat } from './measure.ts';
 import { withAgent, withDaemon } from './runners.ts';
 import { prdList, sourceFiles, specList } from './samples.ts';
 import { standIn } from './stand-in.ts';
@@ -16,6 +16,7 @@ async function gapOf(
 ): Promise<{ gap: number; promptBytes: number }> {
   const agent = standIn('sleep 0.05');
   const { path } = createRepository(files);
+  await flushDisk();
   const flags: SettingsLayer = {
     agent: 'claude',
     sandbox: 'none',
@@ -38,7 +39,7 @@ async function gapOf(
   };
 }
 
-export const gap: Benchmark = () =>
+export const gap: Benchmark = ({ runs }) =>
   withDaemon(async (ralphd) => {
     const cases: [string, () => Record<string, string>, SettingsLayer, string?][] = [
       ['30 tasks', () => prdList(30), {}, '60 ms; a prompt under 6 KB'],
@@ -49,7 +50,7 @@ export const gap: Benchmark = () =>
       ['10,000 tasks', () => prdList(10_000), {}, 'grows no faster than the file'],
       ['30 tasks in 50,000 files', () => ({ ...prdList(30), ...sourceFiles(50_000) }), {}],
     ];
-    await gapOf(ralphd, prdList(30));
+    await repeat(runs, () => gapOf(ralphd, prdList(30)));
     const figures: Figure[] = [];
     for (const [name, files, flags, target] of cases) {
       const { gap: time, promptBytes } = await gapOf(ralphd, files(), flags);

@@ -1,3 +1,5 @@
+import { execa } from 'execa';
+
 interface Options {
   seed: number;
   runs: number;
@@ -37,4 +39,9 @@ export async function repeat<Value>(times: number, work: (run: number) => Promis
 /** A figure from a run that went wrong is worse than none. */
 export function insist(condition: boolean, what: string): void {
   if (!condition) throw new Error(`The benchmark is void: ${what}`);
+}
+
+/** ralphd waits for its own writes, and must not be timed waiting for the benchmark's. */
+export async function flushDisk(): Promise<void> {
+  await execa('sync');
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { prd, Ralphd } from '@ralphd/e2e';
 import { createRepository, scratchFolder, writeFiles } from '@ralphd/testkit';
 import { execa } from 'execa';
-import { insist, timed } from './measure.ts';
+import { flushDisk, insist, timed } from './measure.ts';
 import type { StandIn } from './stand-in.ts';
 
 export interface Job {
@@ -35,7 +35,7 @@ const titled = ({ tasks }: Job): string =>
   prd(tasks.map((task) => ({ ...task, title: task.id, description: `Do ${task.id}` })));
 
 export function ralphdRunner(ralphd: Ralphd, sandbox: 'none' | 'native'): Runner {
-  return (job) => {
+  return async (job) => {
     const { path } = createRepository({ 'prd.json': titled(job) });
     writeFiles(ralphd.home, {
       'config.yaml': JSON.stringify({ access: { write: [job.agent.folder] }, notify: { desktop: false } }),
@@ -52,6 +52,7 @@ export function ralphdRunner(ralphd: Ralphd, sandbox: 'none' | 'native'): Runner
       job.check,
       '--no-wait',
     ];
+    await flushDisk();
     return timed(async () => {
       const { exitCode, all } = await ralphd.cli(path, args, withAgent(ralphd, job.agent));
       insist(exitCode === 0, `ralphd exited with ${exitCode}: ${all}`);
@@ -72,7 +73,7 @@ export async function peerRunners(): Promise<Record<string, Runner>> {
   return { 'ralph-tui': ralphTui([]), 'ralph-tui --delay 0': ralphTui(['--delay', '0']), ralphy };
 }
 
-function runPeer(
+async function runPeer(
   job: Job,
   files: Record<string, string>,
   argv: [string, ...string[]],
@@ -81,6 +82,7 @@ function runPeer(
   const { path } = createRepository(files);
   const env = { HOME: scratchFolder(), PATH: `${job.agent.bin}:/usr/local/bin:/usr/bin:/bin`, ...more };
   const [command, ...args] = argv;
+  await flushDisk();
   return timed(async () => {
     const { stderr } = await execa(command, args, {
       cwd: path,

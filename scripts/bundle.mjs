@@ -10,6 +10,9 @@ const englishZod = {
     })),
 };
 
+/** Fastify loads these only for what the daemon never asks of it: JSON Schema, `inject` and a logger. */
+const unusedByFastify = ['@fastify/ajv-compiler', '@fastify/fast-json-stringify-compiler', 'light-my-request', 'pino'];
+
 /** Bundles for Node. Only the root package's own dependencies stay outside, so the lock file's pins reach users. */
 export function bundle({ external = [], ...options }) {
   return build({
@@ -18,7 +21,7 @@ export function bundle({ external = [], ...options }) {
     platform: 'node',
     format: 'esm',
     target: 'node20.19',
-    external: ['better-sqlite3', 'playwright-core', ...external],
+    external: ['better-sqlite3', 'playwright-core', ...unusedByFastify, ...external],
     // Its default entry hides its imports from bundlers, and fails only when it runs.
     alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     // Bundled CommonJS expects these and `require`.

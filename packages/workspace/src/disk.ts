@@ -1,4 +1,5 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { rmSync, writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
@@ -20,16 +21,13 @@ export async function withTemporaryFiles<T>(
   contents: (string | Buffer)[],
   use: (paths: string[]) => Promise<T>,
 ): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), 'ralphd-git-'));
+  const paths = contents.map(() => join(tmpdir(), `ralphd-git-${randomUUID()}`));
   try {
-    const paths = contents.map((content, position) => {
-      const path = join(folder, String(position));
-      writeFileSync(path, content);
-      return path;
-    });
+    for (const [position, path] of paths.entries())
+      writeFileSync(path, contents[position] ?? '', { flag: 'wx', mode: 0o600 });
     return await use(paths);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    for (const path of paths) rmSync(path, { force: true });
   }
 }
 

@@ -1,6 +1,5 @@
 import { UserError } from '@ralphd/contracts';
 import type { Revision } from '@ralphd/workspace';
-import slugify from '@sindresorhus/slugify';
 import type { LoopRow, Store } from '../store/index.ts';
 import type { Draft } from './draft.ts';
 
@@ -52,6 +51,7 @@ export async function chooseBranch(
   const continued = last?.unmerged ? await find(last.branch) : null;
   if (continued?.existing && !(await repository.isAncestor(continued.existing.commit, head.commit))) return continued;
 
+  const { default: slugify } = await import('@sindresorhus/slugify');
   const slug =
     slugify(words.slice(0, 200))
       .replace(/^(.{1,40})(-.*)?$/, '$1')

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import fastifyStatic from '@fastify/static';
 import type { FastifyInstance, FastifyReply } from 'fastify';
 
 /** Nothing but our own files and this page's own inline scripts may load or run, and nothing may leave. */
@@ -23,7 +22,7 @@ function policyFor(html: string): string {
 }
 
 /** Serves the exported dashboard: `/loop` is `loop.html`. */
-export async function addDashboard(server: FastifyInstance, root: string): Promise<void> {
+export function addDashboard(server: FastifyInstance, root: string): void {
   const sendPage = async (reply: FastifyReply, name: string): Promise<FastifyReply> => {
     const html = await readFile(join(root, `${name}.html`), 'utf8').catch(() => null);
     if (html === null && name !== '404') return sendPage(reply.code(404), '404');
@@ -31,16 +30,22 @@ export async function addDashboard(server: FastifyInstance, root: string): Promi
     return reply.type('text/html; charset=utf-8').header('content-security-policy', policyFor(page)).send(page);
   };
 
-  await server.register(fastifyStatic, { root, serve: false, suppressWarning: true });
   server.get<{ Params: { '*': string } }>(
     '/*',
     { config: { needsNoToken: true }, schema: { hide: true } },
-    (request, reply) => {
+    async (request, reply) => {
       const path = request.params['*'];
       if (path.startsWith('api/')) return reply.callNotFound();
       const page = /^([\w/-]*?)\/?(\.html)?$/.exec(path)?.[1];
       if (page !== undefined) return sendPage(reply, page || 'index');
-      return reply.sendFile(path, path.startsWith('_next/static/') ? { maxAge: '365d', immutable: true } : {});
+      const { send } = await import('@fastify/send').then((module) => module.default);
+      const caching = path.startsWith('_next/static/') ? { maxAge: '365d', immutable: true } : {};
+      const { statusCode, headers, stream } = await send(request.raw, encodeURI(path), {
+        root,
+        index: false,
+        ...caching,
+      });
+      return reply.code(statusCode).headers(headers).send(stream);
     },
   );
 }

@@ -82,6 +82,6 @@ export async function createServer({
   addRoutes(server, daemon, handlers);
   server.get('/api/openapi.json', { schema: { summary: 'This document' } }, () => server.swagger());
   server.get(socketPath, { websocket: true, schema: { hide: true } }, (socket) => serveSocket(daemon, socket));
-  await addDashboard(server, daemon.folders.dashboard);
+  addDashboard(server, daemon.folders.dashboard);
   return server;
 }

@@ -1,5 +1,6 @@
-import { fstatSync } from 'node:fs';
+import { fstatSync, readSync } from 'node:fs';
 import { type FileHandle, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { gunzip, gzip } from 'node:zlib';
 
@@ -63,8 +64,9 @@ function plainLog(file: FileHandle): LogFile {
       const there = Math.max(Math.min(length, fstatSync(file.fd).size - position), 0);
       if (there === 0) return buffer.subarray(0, 0);
       if (buffer.length < there) buffer = Buffer.allocUnsafe(there);
-      const { bytesRead } = await file.read(buffer, 0, there, position);
-      return buffer.subarray(0, bytesRead);
+      // A read from the page cache takes less time than handing it to a thread. Other work gets its turn first.
+      await nextTurn();
+      return buffer.subarray(0, readSync(file.fd, buffer, 0, there, position));
     },
     close: () => file.close(),
   };

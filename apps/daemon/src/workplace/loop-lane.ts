@@ -31,7 +31,7 @@ export class LoopLane {
   private readonly inTurn = pLimit(1);
   private readonly port = getPort();
   /** What the files are known to be. Any process may change them, so a launch forgets it. */
-  private known: { tree: string; head: string | null } | null = null;
+  private known: { tree: string; head: string | null; ignored?: Promise<string[] | null> } | null = null;
 
   constructor(
     private readonly workplace: Workplace,
@@ -70,6 +70,7 @@ export class LoopLane {
     const untouched = isThere && this.known !== null && this.isWhole;
     if (!isThere) await this.forgetSetup();
     else if (this.known?.tree === tree && (reader === 'check' || this.known.head === head.commit)) return;
+    const before = untouched ? this.known : null;
     this.known = null;
     for (const folder of [this.box.temp, this.box.cache, this.box.given]) mkdirSync(folder, { recursive: true });
     await this.files.checkout({ tree, head, branch: this.workplace.branch.name, untouched });
@@ -78,13 +79,24 @@ export class LoopLane {
       const [source, gitPath] = [join(site.project.path, path), site.gitPath(path)];
       if (gitPath !== null && existsSync(source)) await this.files.placeFile(gitPath, readFileSync(source));
     }
-    this.known = { tree, head: head.commit };
+    // Edits to files that are there already, as a tick is, can't change what is ignored.
+    const changes = before?.ignored && (await site.repository.changes(before.tree, tree));
+    const onlyEdits = changes?.every(({ path, change }) => change === 'modified' && !path.endsWith('.gitignore'));
+    this.known = { tree, head: head.commit, ignored: onlyEdits ? before?.ignored : undefined };
+  }
+
+  /** What is there and no snapshot holds. A snapshot starts looking, so that the first check needn't wait for it. */
+  async ignored(): Promise<string[]> {
+    const { known } = this;
+    if (known) this.known = { tree: known.tree, head: known.head };
+    return (await known?.ignored) ?? this.files.ignored();
   }
 
   /** Null if the lane has gone; it is built afresh at its next use. */
   async snapshot(): Promise<string | null> {
     const tree = await this.files.snapshot();
-    this.known = tree !== null && this.isWhole ? { tree, head: null } : null;
+    this.known =
+      tree !== null && this.isWhole ? { tree, head: null, ignored: this.files.ignored().catch(() => null) } : null;
     if (tree === null) await this.forgetSetup();
     return tree;
   }

@@ -22,7 +22,7 @@ export interface Strays {
 export async function setStraysAside(lane: LoopLane, { setup }: Settings, spared: string[] = []): Promise<Strays> {
   const made = madeBySetup(lane);
   const paths: string[] = [];
-  for (const entry of difference(await lane.files.ignored(), spared)) {
+  for (const entry of difference(await lane.ignored(), spared)) {
     const name = entry.endsWith('/') ? basename(entry) : '';
     const isInstalled = dependencies.test(name);
     // Where set-up is turned off, only the agent can install anything.
