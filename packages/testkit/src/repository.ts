@@ -27,6 +27,8 @@ export function createRepository(
     git('commit', '--quiet', '--allow-empty', '-m', message);
   };
   git('init', '--quiet', '--initial-branch=main');
+  // A large first commit would leave git packing in the background.
+  git('config', 'gc.auto', '0');
   git('config', 'user.name', 'Test');
   git('config', 'user.email', 'test@example.com');
   commit(files, 'Start');

@@ -37,3 +37,8 @@ export async function folderBytes(dir: string): Promise<number> {
   const { stdout } = await execa('du', ['-skP', resolve(dir)], { reject: false });
   return (Number.parseInt(stdout, 10) || 0) * 1024;
 }
+
+/** In a process of its own: Node's `rm` would hold up the daemon for seconds over a large tree. It follows no symlink. */
+export async function removeFolder(dir: string): Promise<void> {
+  await execa('rm', ['-rf', '--', resolve(dir)], { env: { LC_ALL: 'C' } });
+}

@@ -1,6 +1,6 @@
-import { rm } from 'node:fs/promises';
 import { type Environment, hasEnded, type SettingsLayer, UserError } from '@ralphd/contracts';
 import { firstLine, type Intent } from '@ralphd/core';
+import { removeFolder } from '@ralphd/workspace';
 import { loopAccount } from '../engine/dispatch.ts';
 import { limitReached, limitsFor } from '../engine/loop-view.ts';
 import { checkLayer } from '../settings/layer.ts';
@@ -107,7 +107,7 @@ export const loopCommands = {
       store.loops.remove(id);
       store.events.add(null, { topic: 'loop', level: 'info', text: `Removed the loop ${id}.` });
     });
-    await rm(folders.loop(id), { recursive: true, force: true });
+    await removeFolder(folders.loop(id));
     return {
       message: `Removed the loop ${id}.${dropsBranch || tip === undefined ? '' : ` Its branch ${branch} is kept.`}`,
     };

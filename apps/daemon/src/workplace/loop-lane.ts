@@ -3,7 +3,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Access, type AgentName, combineAccess, type Environment } from '@ralphd/contracts';
 import type { Launched } from '@ralphd/sandbox';
-import type { Lane, Revision } from '@ralphd/workspace';
+import { type Lane, type Revision, removeFolder } from '@ralphd/workspace';
 import getPort from 'get-port';
 import pLimit from 'p-limit';
 import type { Folders } from '../folders.ts';
@@ -136,6 +136,6 @@ export class LoopLane {
     this.known = null;
     await this.workplace.services.launchers.get(this.workplace.loop.settings.sandbox).release(this.box.id);
     await this.files.remove();
-    await rm(this.box.root, { recursive: true, force: true });
+    await removeFolder(this.box.root);
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { appendFile, lstat, mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { nullIfAbsent, readIfPresent } from '../disk.ts';
+import { nullIfAbsent, readIfPresent, removeFolder } from '../disk.ts';
 import { joinFields, splitFields } from '../git/git.ts';
 import { submoduleMode } from '../git/objects.ts';
 import { writableSegments } from '../git/paths.ts';
@@ -86,9 +86,8 @@ export function openLane(project: Project, folder: string, privateFolder: string
     remove: () =>
       exclusively(async () => {
         // The index goes first, so that a half-removed lane counts as gone.
-        for (const path of [join(privateDir, 'index'), dir, privateDir]) {
-          await rm(path, { recursive: true, force: true, maxRetries: 3 });
-        }
+        await rm(join(privateDir, 'index'), { force: true });
+        for (const path of [dir, privateDir]) await removeFolder(path);
       }),
   };
 }
