@@ -14,6 +14,16 @@ function recordingCheck(rest = '') {
   return { command, seen: () => readFileSync(join(folder, 'seen'), 'utf8').split('\n').filter(Boolean) };
 }
 
+/** Has A, B and C join the train in that order, and then lets their checks finish. */
+async function boardInOrder(agent, check) {
+  for (const [place, task] of ['A', 'B', 'C'].entries()) {
+    await agent.reached(task);
+    agent.open(`go-${task}`);
+    await until(`the check of ${task}`, () => check.seen().length > place);
+  }
+  agent.open('finish');
+}
+
 test('a task starts as soon as its dependencies have landed, on top of them, while others still run', async () => {
   const project = taskProject(['slow', 'A', { id: 'B', dependsOn: ['A'] }]);
   const agent = scriptAgent(`
@@ -66,12 +76,7 @@ test('lanes check side by side, each on top of what is ahead of it, and no tree 
     flags: { ...agent.flags, parallel: 3, checks: [check.command] },
   });
 
-  for (const [place, task] of ['A', 'B', 'C'].entries()) {
-    await agent.reached(task);
-    agent.open(`go-${task}`);
-    await until(`the check of ${task}`, () => check.seen().length > place);
-  }
-  agent.open('finish');
+  await boardInOrder(agent, check);
   const loop = await ralphd.ended(id);
 
   expect(check.seen()).toEqual(['A', 'A B', 'A B C']);
@@ -87,12 +92,7 @@ test('a failure in the train rechecks only the work behind it, without the faile
   const flags = { ...agent.flags, parallel: 3, attempts: 1, checks: [check.command] };
   const { id } = await ralphd.begin({ path: project.path, flags });
 
-  for (const [place, task] of ['A', 'B', 'C'].entries()) {
-    await agent.reached(task);
-    agent.open(`go-${task}`);
-    await until(`the check of ${task}`, () => check.seen().length > place);
-  }
-  agent.open('finish');
+  await boardInOrder(agent, check);
   const loop = await ralphd.ended(id);
 
   expect(landedOn(project, loop.branch)).toEqual(['A: Do A', 'C: Do C']);

@@ -24,7 +24,7 @@ export function namePaths(paths: string[]): string {
   return paths.length > 5 ? `${shown} and ${paths.length - 5} more` : shown;
 }
 
-/** For a command that the user will paste into a shell. */
+/** Any text as one word of a shell command, quoted only where it must be. */
 export function shellWord(word: string): string {
   return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

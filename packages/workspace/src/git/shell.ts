@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import type { Readable, Writable } from 'node:stream';
 import type { Variables } from './environment.ts';
+import { shellWord } from './paths.ts';
 
 const idleMs = 10_000;
 const mostIdle = 8;
@@ -32,18 +33,15 @@ export function runInShell(command: ShellCommand): Promise<ShellOutcome> {
   return shell.run(command);
 }
 
-/** Exact for any text, line breaks included. */
-const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
-
 /** A format with which `printf` writes exactly these bytes. */
 const printfFormat = (bytes: Buffer): string =>
   `'${bytes.toString('latin1').replace(/[^\w/. ]/g, (byte) => `\\${byte.charCodeAt(0).toString(8).padStart(3, '0')}`)}'`;
 
 function scriptOf({ argv, cwd, env, input }: ShellCommand, mark: string): string {
   const variables = Object.entries(env).filter(([name, value]) => value !== undefined && /^[A-Za-z_]\w*$/.test(name));
-  const exported = variables.map(([name, value = '']) => `${name}=${quoted(value)}`).join(' ');
+  const exported = variables.map(([name, value = '']) => `${name}=${shellWord(value)}`).join(' ');
   const feed = input === undefined ? '' : `printf ${printfFormat(Buffer.from(input))} |`;
-  const run = `cd -P ${quoted(cwd)} || exit 126; export ${exported}; ${feed} exec ${argv.map(quoted).join(' ')}`;
+  const run = `cd -P ${shellWord(cwd)} || exit 126; export ${exported}; ${feed} exec ${argv.map(shellWord).join(' ')}`;
   if (run.includes('\0')) throw new Error(`${argv[0]} can't be given a NUL character.`);
   return `{ complaint=$(exec 2>&1 >&3 3>&- </dev/null; ${run}); } 3>&1; printf '${mark}%s %s${mark}.' "$?" "$complaint"\n`;
 }
